@@ -1,0 +1,1 @@
+"""Engram measures what a skill bank or a memory does for a coding agent."""

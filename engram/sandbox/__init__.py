@@ -1,0 +1,1 @@
+"""Isolation for agents and submissions."""

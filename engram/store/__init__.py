@@ -1,0 +1,1 @@
+"""A run on disk: its manifest, a log per job, and content-addressed folders."""
