@@ -1,0 +1,1 @@
+"""What a trajectory cost and achieved. Each measure is a pure function over events."""
