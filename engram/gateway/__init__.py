@@ -1,0 +1,1 @@
+"""The one meter: all model traffic passes here, and is retried, counted and priced."""

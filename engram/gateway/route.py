@@ -1,0 +1,26 @@
+"""One role's way to its model, as its users see it."""
+
+import asyncio
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from engram.settings import Endpoint
+
+
+@dataclass(frozen=True)
+class Route:
+    endpoint: Endpoint
+    socket: Path
+    # Its result, not its exception, is the reason why calls are refused from then on.
+    failure: asyncio.Future[Exception] = field(default_factory=asyncio.Future)
+    in_flight: list[float] = field(default_factory=list)  # when each unfinished call started
+
+    @property
+    def busy_since(self) -> float | None:
+        """The start of the oldest call in flight."""
+        return min(self.in_flight, default=None)
+
+    def fail(self, reason: Exception) -> None:
+        """Refuse every later call. The first reason stands."""
+        if not self.failure.done():
+            self.failure.set_result(reason)
