@@ -1,0 +1,1 @@
+"""Running a task's cases against a submission."""

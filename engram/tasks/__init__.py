@@ -1,0 +1,1 @@
+"""Tasks: their format, the shipped catalogue, and the workspace that each stage gives an agent."""
