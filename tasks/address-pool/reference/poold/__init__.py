@@ -1,0 +1,1 @@
+"""Leases addresses and subnets from nested pools."""
