@@ -38,7 +38,7 @@ class ChatClient(ModelClient):
         # OpenAI's newer models refuse the old name, and many compatible servers ignore the new one.
         host = urlsplit(self.endpoint.base_url or "https://api.openai.com").hostname or ""
         is_openai = host.endswith((".openai.com", ".azure.com"))
-        self._output_limit = "max_completion_tokens" if is_openai else "max_tokens"
+        self._limit_field = "max_completion_tokens" if is_openai else "max_tokens"
 
     def user_message(self, text: str) -> Message:
         return encode({"role": "user", "content": text})
@@ -60,8 +60,8 @@ class ChatClient(ModelClient):
                 }
                 for t in tools
             ]
-        if self.endpoint.max_output_tokens:
-            body[self._output_limit] = self.endpoint.max_output_tokens
+        if self.output_limit:
+            body[self._limit_field] = self.output_limit
         if self.endpoint.stream:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
         try:

@@ -67,6 +67,7 @@ class ModelClient(ABC):
     def __init__(self, route: Route) -> None:
         self.route = route
         self.endpoint = route.endpoint
+        self.output_limit = route.endpoint.max_output_tokens or 0  # 0 leaves it to the server
         self.http = httpx2.AsyncClient(
             transport=httpx2.AsyncHTTPTransport(uds=str(route.socket), verify=_unused_tls(), trust_env=False),
             event_hooks={"request": [_drop_ambient_headers]},

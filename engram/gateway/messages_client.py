@@ -46,7 +46,7 @@ class MessagesClient(ModelClient):
         )
         window = context_window(self.endpoint)
         fitting = min(DEFAULT_OUTPUT_TOKENS, window // 6 + 1) if window else DEFAULT_OUTPUT_TOKENS
-        self._max_tokens = self.endpoint.max_output_tokens or fitting
+        self.output_limit = self.output_limit or fitting
 
     def user_message(self, text: str) -> Message:
         return encode({"role": "user", "content": [{"type": "text", "text": text}]})
@@ -64,7 +64,7 @@ class MessagesClient(ModelClient):
         return [encode({"role": "user", "content": blocks})] if blocks else []
 
     async def _complete(self, system: str, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Reply:
-        body: Json = {"model": self.endpoint.name, "max_tokens": self._max_tokens, "messages": messages}
+        body: Json = {"model": self.endpoint.name, "max_tokens": self.output_limit, "messages": messages}
         if system:
             body["system"] = [{"type": "text", "text": well_formed(system), **(_BREAKPOINT if tools else {})}]
         if tools:  # a lone question is not asked again, and writing to the cache costs extra

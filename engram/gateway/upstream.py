@@ -53,7 +53,7 @@ class Upstream:
                 asyncio.timeout(seconds) as deadline,
                 self._session.post(
                     url,
-                    data=_Body(request.body, content_type="application/json"),
+                    data=request.body,
                     headers=self._headers(request),
                     proxy=self._proxy,
                     allow_redirects=False,  # the key goes to the named address and nowhere else
@@ -87,7 +87,7 @@ class Upstream:
         return data.replace(key, b"[key]").replace(key.replace(b"/", rb"\/"), b"[key]")
 
     def _headers(self, request: Request) -> dict[str, str]:
-        headers = dict(request.headers)
+        headers = request.headers | {"content-type": "application/json"}
         if request.api == "messages":
             headers.setdefault("anthropic-version", "2023-06-01")
             if self._key:
@@ -96,14 +96,6 @@ class Upstream:
         if self._key and not (request.api == "messages" and "//api.anthropic.com/" in self.address):
             headers["authorization"] = f"Bearer {self._key}"
         return headers
-
-
-class _Body(aiohttp.BytesPayload):
-    """Bytes, without aiohttp's warning about bodies past 1 MB, which long conversations reach."""
-
-    def __init__(self, value: bytes, content_type: str) -> None:
-        aiohttp.Payload.__init__(self, value, content_type=content_type)
-        self._size = len(value)
 
 
 def _proxy_for(scheme: str, host: str) -> str | None:

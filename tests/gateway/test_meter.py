@@ -86,23 +86,25 @@ async def test_missing_usage_is_unknown_and_flagged(api, stream):
 
 async def test_the_official_sdks_read_every_protocol_and_the_count_equals_the_bill():
     hello = [{"role": "user", "content": "Hello"}]
-    async with serve([Reply("Hi there", [bash("ls")], thinking="Hmm, well.")]) as s:
-        async with httpx2.AsyncClient(transport=httpx2.AsyncHTTPTransport(uds=str(s.route.socket))) as http:
-            options = {"api_key": "none", "http_client": http, "_strict_response_validation": True}
-            gpt = openai.AsyncOpenAI(base_url="http://gateway/v1", **options)
-            claude = anthropic.AsyncAnthropic(base_url="http://gateway", **options)
-            chat = {"model": "test-model", "messages": hello}
-            async with gpt.chat.completions.stream(**chat) as stream:
-                completions = [await stream.get_final_completion(), await gpt.chat.completions.create(**chat)]
-            async with gpt.responses.stream(model="test-model", input="Hello") as stream:
-                responses = [await stream.get_final_response()]
-            responses.append(await gpt.responses.create(model="test-model", input="Hello"))
-            async with claude.messages.stream(max_tokens=99, **chat) as stream:
-                messages = [
-                    await stream.get_final_message(),
-                    await claude.messages.create(max_tokens=99, **chat),
-                ]
-            assert (await claude.messages.count_tokens(**chat)).input_tokens > 0
+    async with (
+        serve([Reply("Hi there", [bash("ls")], thinking="Hmm, well.")]) as s,
+        httpx2.AsyncClient(transport=httpx2.AsyncHTTPTransport(uds=str(s.route.socket))) as http,
+    ):
+        options = {"api_key": "none", "http_client": http, "_strict_response_validation": True}
+        gpt = openai.AsyncOpenAI(base_url="http://gateway/v1", **options)
+        claude = anthropic.AsyncAnthropic(base_url="http://gateway", **options)
+        chat = {"model": "test-model", "messages": hello}
+        async with gpt.chat.completions.stream(**chat) as stream:
+            completions = [await stream.get_final_completion(), await gpt.chat.completions.create(**chat)]
+        async with gpt.responses.stream(model="test-model", input="Hello") as stream:
+            responses = [await stream.get_final_response()]
+        responses.append(await gpt.responses.create(model="test-model", input="Hello"))
+        async with claude.messages.stream(max_tokens=99, **chat) as stream:
+            messages = [
+                await stream.get_final_message(),
+                await claude.messages.create(max_tokens=99, **chat),
+            ]
+        assert (await claude.messages.count_tokens(**chat)).input_tokens > 0
     ls = '{"command": "ls"}'
     for said in (completion.choices[0].message for completion in completions):
         assert (said.content, said.tool_calls[0].function.arguments) == ("Hi there", ls)
