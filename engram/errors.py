@@ -1,6 +1,10 @@
 """The errors that end a command with a message in place of a traceback."""
 
-from pydantic import ValidationError
+import errno
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class EngramError(Exception):
@@ -25,7 +29,14 @@ class RunStopped(EngramError):
     exit_status = 3
 
 
-def explain(error: ValidationError) -> str:
+def in_words(error: OSError) -> EngramError:
+    place = f"{error.filename}: " if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return RunStopped(f"{place}the disk is full. Free some space; nothing that was saved is lost.")
+    return InputError(f"{place}{error.strerror or error}.")
+
+
+def explain(error: "ValidationError") -> str:
     """A validation error in the words of the file's own keys."""
     problems = []
     for problem in error.errors():

@@ -3,6 +3,7 @@
 Times are seconds since the epoch on the node that ran the attempt. Unknown is None, never 0.
 """
 
+import json
 import time
 from collections.abc import Callable
 from typing import Annotated, Literal
@@ -229,3 +230,9 @@ Event = Annotated[
 ]
 EventSink = Callable[[Event], None]
 parse_event: Callable[[bytes], Event] = TypeAdapter(Event).validate_json
+
+
+def dump_event(event: Event, attempt: int) -> bytes:
+    """One line of a log. Half a surrogate pair, which models do emit, becomes a question mark."""
+    text = json.dumps(event.model_dump() | {"attempt": attempt}, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="replace") + b"\n"

@@ -3,11 +3,12 @@
 import codecs
 import contextlib
 import os
+import resource
 import shutil
 import stat
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -63,16 +64,16 @@ class TooLarge(InputError):
     """A folder is past a stated limit."""
 
 
-def walk(root: Path) -> Iterator[tuple[str, os.stat_result]]:
+def walk(root: Path, skip: Collection[str] = ()) -> Iterator[tuple[str, os.stat_result]]:
     """Files, folders and links below `root`, parents first, in one order on every machine.
 
-    Links are never followed. Sockets, pipes and __pycache__ are left out.
+    Links are never followed. Sockets, pipes, __pycache__ and the names in `skip` are left out.
     """
 
     def below(prefix: str, depth: int) -> Iterator[tuple[str, os.stat_result]]:
         if depth > MAX_DEPTH:
             raise TooLarge(f"{root / prefix} is nested more than {MAX_DEPTH} folders deep.")
-        for name in sorted(os.listdir(root / prefix)):
+        for name in sorted(set(os.listdir(root / prefix)).difference(skip)):
             try:
                 status = (root / prefix / name).lstat()
             except FileNotFoundError:
@@ -158,3 +159,20 @@ def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
         yield folder
     finally:
         remove(folder)
+
+
+def private_folder(name: str) -> Path:
+    """A scratch folder that a resume can find again, to clear what a crash left in it."""
+    folder = short_temporary_root() / name
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if folder.is_symlink() or folder.stat().st_uid != os.getuid():
+        raise InputError(f"{folder} belongs to someone else. Remove it, or set TMPDIR to another folder.")
+    return folder
+
+
+def raise_open_file_limit() -> None:
+    """The usual 1,024 would not last for a hundred trajectories."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 65536 if hard == resource.RLIM_INFINITY else min(hard, 65536)
+    with contextlib.suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

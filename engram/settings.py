@@ -64,6 +64,14 @@ class Endpoint(Record):
         return f"{self.provider.upper()}_API_KEY"
 
 
+class Limits(Record):
+    """For everything in an agent's sandbox together."""
+
+    memory_mb: PositiveInt = 4096
+    processes: PositiveInt = 512
+    file_mb: PositiveInt = 2048  # for each file
+
+
 class Settings(Record):
     tasks: str = "learning"
     agent: str = "reference"
@@ -83,4 +91,5 @@ class Settings(Record):
     max_cost: PositiveFloat | None = None
     max_requests: PositiveInt | None = None  # model requests in flight, over the whole run
     sandbox: Literal["bwrap", "none"] = "bwrap"
+    limits: Limits = Limits()
     cluster: str | None = None

@@ -73,12 +73,14 @@ def _read_stream(api: Api, body: bytes) -> Answer:
     answer = Answer()
     reported: Json = {}
     tier = None
+    garbled = False
     output_is_final = api != "messages"
     for data in map(_data, _events(body)):
         if data == b"[DONE]":
             answer.closed |= api == "chat"
             continue
         event = parse_object(data)
+        garbled |= not event and data not in (b"", b"{}")
         subject = object_at(event, "response") or object_at(event, "message") or event
         answer.error = answer.error or _error_in(subject)
         answer.closed |= event.get("type") in _LAST_EVENTS
@@ -91,6 +93,8 @@ def _read_stream(api: Api, body: bytes) -> Answer:
     answer.whole |= answer.closed
     if output_is_final or not answer.whole:
         _meter(answer, api, reported, tier)
+    if garbled:  # a piece of the text is lost, and no client could read the rest
+        answer.whole = answer.closed = False
     return answer
 
 

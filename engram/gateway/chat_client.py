@@ -17,12 +17,11 @@ from engram.gateway.client import (
     Refused,
     Reply,
     ToolRequest,
+    ToolRequests,
     ToolResult,
     ToolSpec,
     encode,
-    made_up_id,
     size_of,
-    tool_request,
     well_formed,
 )
 from engram.gateway.faults import describe
@@ -64,14 +63,15 @@ class ChatClient(ModelClient):
             body[self._limit_field] = self.output_limit
         if self.endpoint.stream:
             body |= {"stream": True, "stream_options": {"include_usage": True}}
+        content = msgspec.json.encode(body)
         try:
-            completion = await self._post(msgspec.json.encode(body))
+            completion = await self._post(content)
         except openai.APIConnectionError:
             raise
         except openai.APIError as error:
             text = describe(error.body) if isinstance(error.body, dict) else error.message
             raise Refused(getattr(error, "status_code", 400), text) from None
-        return _reply(completion, len(messages))
+        return _reply(completion, ToolRequests(content, len(messages)))
 
     async def _post(self, content: bytes) -> Json:
         """As plain JSON: building the SDK's typed models costs more than all the rest of a step."""
@@ -124,18 +124,14 @@ def _gather(chunks: list[Json]) -> Json:
     return {"choices": [{"message": message, "finish_reason": finish_reason}], "usage": usage}
 
 
-def _reply(completion: Json, position: int) -> Reply:
+def _reply(completion: Json, requests: ToolRequests) -> Reply:
     choice = next(iter(objects_at(completion, "choices")), {})
     said = object_at(choice, "message")
     text = well_formed(_text(said.get("content")) or _text(said.get("refusal")))
-    requests, calls = [], []
-    taken: set[str] = set()
-    for index, call in enumerate(objects_at(said, "tool_calls")):
+    calls = []
+    for call in objects_at(said, "tool_calls"):
         function = object_at(call, "function")
-        place = made_up_id(position, index)
-        request = tool_request(
-            call.get("id"), function.get("name"), function.get("arguments") or "", place, taken
-        )
+        request = requests.add(call.get("id"), function.get("name"), function.get("arguments") or "")
         arguments = bytes(encode(request.arguments)).decode() if isinstance(request.arguments, dict) else "{}"
         repaired = {
             "id": request.id,
@@ -144,7 +140,6 @@ def _reply(completion: Json, position: int) -> Reply:
         }
         # Gemini signs its reasoning here, and refuses a history without the signature.
         calls.append(repaired | {key: call[key] for key in ("extra_content",) if call.get(key)})
-        requests.append(request)
     message: Json = {"role": "assistant", "content": text if text.strip() else None if calls else NO_TEXT}
     if calls:
         message["tool_calls"] = calls
@@ -152,7 +147,7 @@ def _reply(completion: Json, position: int) -> Reply:
             message["reasoning_content"] = reasoning
     truncated = choice.get("finish_reason") == "length"
     tokens = size_of(usage_in("chat", object_at(completion, "usage")))
-    return Reply(text, requests, encode(message), truncated, tokens)
+    return Reply(text, requests.all, encode(message), truncated, tokens)
 
 
 def _text(content: object) -> str:

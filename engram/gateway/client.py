@@ -4,6 +4,8 @@ A message is encoded once, when it is made, and stays bytes. A request joins tho
 cost of a step hardly depends on the length of the conversation.
 """
 
+import json
+import re
 import ssl
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -130,29 +132,34 @@ def well_formed(value: Any) -> Any:
     return [well_formed(item) for item in value] if isinstance(value, list) else value
 
 
-def tool_request(
-    given_id: object, name: object, arguments: object, place: str, taken: set[str]
-) -> ToolRequest:
-    """A tool call with an id and a name that any server takes back. `place` is unique in the history."""
-    identifier = given_id if isinstance(given_id, str) and given_id and given_id not in taken else place
-    taken.add(identifier)
-    safe_name = "".join(c if c.isascii() and (c.isalnum() or c in "_-") else "_" for c in str(name or ""))
-    text = (
-        well_formed(arguments)
-        if isinstance(arguments, str)
-        else bytes(encode({"": arguments})).decode()[4:-1]
-    )
+class ToolRequests:
+    """The tool calls of one reply, each with an id and a name that any server takes back."""
+
+    def __init__(self, sent: bytes, position: int) -> None:
+        self._sent = sent  # the request, which holds every id that is in use
+        self._position = position
+        self.all: list[ToolRequest] = []
+
+    def add(self, given_id: object, name: object, arguments: object) -> ToolRequest:
+        safe_name = re.sub(r"[^\w-]", "_", str(name or "unnamed"), flags=re.ASCII)[:64]
+        self.all.append(ToolRequest(self._unused(given_id), safe_name, _parsed(arguments)))
+        return self.all[-1]
+
+    def _unused(self, given: object) -> str:
+        if isinstance(given, str) and given and given.isascii():
+            in_history = b'"id":' + msgspec.json.encode(given) in self._sent
+            if not in_history and all(request.id != given for request in self.all):
+                return given
+        return f"c{self._position:05x}{len(self.all):03x}"  # the strictest servers want nine characters
+
+
+def _parsed(arguments: object) -> Json | str:
+    text: str = well_formed(arguments) if isinstance(arguments, str) else json.dumps(arguments)
     try:
         parsed = msgspec.json.decode(text.strip() or "{}")
     except (ValueError, RecursionError):
-        parsed = None
-    usable = isinstance(parsed, dict) and _fits(parsed, DEEPEST_ARGUMENTS)
-    return ToolRequest(identifier, safe_name[:64] or "unnamed", parsed if usable else text)
-
-
-def made_up_id(position: int, index: int) -> str:
-    """Nine letters and digits, which the strictest servers ask for."""
-    return f"c{position:05x}{index:03x}"
+        return text
+    return parsed if isinstance(parsed, dict) and _fits(parsed, DEEPEST_ARGUMENTS) else text
 
 
 def size_of(usage: Usage | None) -> int | None:

@@ -17,12 +17,11 @@ from engram.gateway.client import (
     Refused,
     Reply,
     ToolRequest,
+    ToolRequests,
     ToolResult,
     ToolSpec,
     encode,
-    made_up_id,
     size_of,
-    tool_request,
     well_formed,
 )
 from engram.gateway.faults import describe
@@ -74,14 +73,15 @@ class MessagesClient(ModelClient):
             body["messages"] = _with_breakpoints(messages)
         if self.endpoint.stream:
             body["stream"] = True
+        content = msgspec.json.encode(body)
         try:
-            message = await self._post(msgspec.json.encode(body))
+            message = await self._post(content)
         except anthropic.APIStatusError as error:
             found = object_at(error.body, "error") if isinstance(error.body, dict) else None
             raise Refused(error.status_code, describe(found) if found else error.message) from None
         if message.get("stop_reason") == "model_context_window_exceeded":
             raise Refused(400, "The context window filled up during the reply.")
-        return _reply(message, len(messages))
+        return _reply(message, ToolRequests(content, len(messages)))
 
     async def _post(self, content: bytes) -> Json:
         """As plain JSON: building the SDK's typed models costs more than all the rest of a step."""
@@ -138,28 +138,24 @@ def _gather(events: list[Json]) -> Json:
     return message | {"content": list(blocks.values()), "usage": usage}
 
 
-def _reply(message: Json, position: int) -> Reply:
+def _reply(message: Json, requests: ToolRequests) -> Reply:
     truncated = message.get("stop_reason") == "max_tokens"
-    texts, requests, blocks = [], [], []
-    taken: set[str] = set()
-    for index, block in enumerate(objects_at(message, "content")):
+    texts, blocks = [], []
+    for block in objects_at(message, "content"):
         if block.get("type") == "text":
             if (text := well_formed(str(block.get("text") or ""))).strip():
                 texts.append(text)
                 blocks.append({"type": "text", "text": text})
         elif block.get("type") == "tool_use":
             given = block.get("partial_json") or block.get("input") or ""
-            request = tool_request(
-                block.get("id"), block.get("name"), given, made_up_id(position, index), taken
-            )
+            request = requests.add(block.get("id"), block.get("name"), given)
             arguments = request.arguments if isinstance(request.arguments, dict) else {}
             blocks.append({"type": "tool_use", "id": request.id, "name": request.name, "input": arguments})
-            requests.append(request)
         elif block.get("type") != "thinking" or block.get("signature") or not truncated:
             blocks.append(block)  # thinking goes back untouched, unless it was cut off before its signature
-    if not texts and not requests:
+    if not texts and not requests.all:
         blocks.append({"type": "text", "text": NO_TEXT})
     tokens = size_of(usage_in("messages", object_at(message, "usage")))
     return Reply(
-        "\n\n".join(texts), requests, encode({"role": "assistant", "content": blocks}), truncated, tokens
+        "\n\n".join(texts), requests.all, encode({"role": "assistant", "content": blocks}), truncated, tokens
     )

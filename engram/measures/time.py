@@ -51,10 +51,10 @@ def _working_spans(events: Iterable[Event]) -> list[Interval]:
             pauses += event.waits
         elif isinstance(event, TurnEnded):
             pauses += event.queued
-    return _without(_turn_spans(events), pauses)
+    return without(_turn_spans(events), pauses)
 
 
-def _without(spans: list[Interval], holes: list[Interval]) -> list[Interval]:
+def without(spans: list[Interval], holes: list[Interval]) -> list[Interval]:
     """The parts of the spans that no hole covers. Holes may overlap."""
     holes = sorted(hole for hole in holes if hole[1] > hole[0])
     rest = []
@@ -71,7 +71,7 @@ def _without(spans: list[Interval], holes: list[Interval]) -> list[Interval]:
 
 
 def _overlap(spans: list[Interval], others: list[Interval]) -> float:
-    return max(0.0, _length(spans) - _length(_without(spans, others)))
+    return max(0.0, _length(spans) - _length(without(spans, others)))
 
 
 def _length(spans: list[Interval]) -> float:

@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from engram.events import Record
 from engram.sandbox.protocol import HOME, Mount
+from engram.settings import Limits
 from engram.shipped_data import PACKAGE, shipped
 
 SandboxKind = Literal["bwrap", "none"]
@@ -19,12 +19,6 @@ ETC = Path(__file__).with_name("etc")
 SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64")
 SYSTEM_FILES = ("/etc/alternatives", "/etc/ld.so.cache", "/etc/os-release", "/etc/mime.types")
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
-
-
-class Limits(Record):
-    memory_mb: int = 4096
-    processes: int = 512
-    file_mb: int = 2048
 
 
 @cache

@@ -46,6 +46,12 @@ def test_a_stream_that_repeats_all_its_usage_at_the_end():
         )
 
 
+def test_a_stream_with_a_garbled_event_is_not_whole():
+    end = sse({"choices": [{"finish_reason": "stop"}]}) + b"data: [DONE]\n\n"
+    assert read_answer("chat", b": a comment\n\n" + end).whole
+    assert not read_answer("chat", b'data: {"choi\n\n' + end).whole
+
+
 def test_a_stream_that_never_gives_its_final_output_has_unknown_usage():
     start = {"type": "message_start", "message": {"usage": {"input_tokens": 60, "output_tokens": 1}}}
     answer = read_answer("messages", sse(start, {"type": "message_stop"}))

@@ -1,0 +1,1 @@
+"""From stored events or outside tables to DataFrames and estimates. Nothing here runs an agent."""

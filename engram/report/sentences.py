@@ -1,0 +1,158 @@
+"""The plain sentences that a report opens with."""
+
+from typing import NamedTuple
+
+from engram.analysis import explain
+from engram.analysis.effects import MIN_PAIRS, Effect
+from engram.analysis.metrics import HEADLINE, Metric
+from engram.analysis.study import Caveat, Study, counted, listed
+from engram.measures import judged
+from engram.report import numbers
+
+
+class Sentence(NamedTuple):
+    text: str
+    effect: Effect | None = None
+
+
+def opening(study: Study, effects: list[Effect]) -> list[Sentence]:
+    if study.is_calibration:
+        return _calibration(study)
+    if len(study.arms) < 2:
+        return _one_arm(study)
+    metrics = {metric.name: metric for metric in study.metrics}
+    # A run's other measures are in the table of effects. Any metric of an outside table may be its point.
+    spoken = [m.name for m in HEADLINE] if study.runs else list(metrics)
+    sentences = []
+    for arm in dict.fromkeys(effect.arm for effect in effects):
+        own = [effect for effect in effects if effect.arm == arm]
+        sentences += [
+            Sentence(_effect(study, effect, metrics[effect.metric]), effect)
+            for effect in own
+            if effect.metric in spoken or effect.primary
+        ]
+        sentences += _rests_on_one_metric({effect.metric: effect for effect in own})
+    return sentences
+
+
+def first_prompt_control(study: Study, versus: str) -> list[Caveat]:
+    """At the first prompt no arm has anything to remember, so a gain in reuse there is the judge's."""
+    if study.unit_name != "prompt" or "reuse" not in study.table:
+        return []
+    reuse = explain.by_task(study, "reuse")
+    first = min(reuse.index, key=lambda name: (len(name), name))
+    scores = reuse.loc[first]
+    return [
+        Caveat(
+            "gain on the first prompt",
+            f"On prompt {first}, with nothing yet to remember, reuse is already {scores[arm]:.1f} for {arm} "
+            f"against {scores[versus]:.1f} for {versus}. The judge may reward having memory, not using it.",
+        )
+        for arm in study.arms
+        if scores[arm] > scores[versus]
+    ]
+
+
+def _effect(study: Study, effect: Effect, metric: Metric) -> str:
+    name = metric.label[0].upper() + metric.label[1:]
+    pairs = counted(effect.pairs, study.unit_name)
+    if effect.estimate is None:
+        return f"{name}: unknown, since no {study.unit_name} has a value in both {effect.arm} and {effect.versus}."
+    if effect.low is None:
+        reach = f"{pairs}, too few for an interval"
+    else:
+        reach = f"95% interval {numbers.interval(effect)}, {pairs}"
+    size = _size(effect, effect.estimate)
+    parts = [f"{name}: {size} ({reach}).", f"Verdict: {effect.verdict}."]
+    if effect.doubt:
+        parts.append(_doubt(study, effect))
+    if effect.verdict == "better" and effect.quality_loss_possible:
+        parts.append("A loss of quality is not ruled out.")
+    return " ".join(parts)
+
+
+def _size(effect: Effect, estimate: float) -> str:
+    offset = estimate - 1 if effect.kind == "ratio" else estimate
+    if abs(offset) < 1e-9:
+        return f"the same with {effect.arm} as with {effect.versus}"
+    if effect.kind == "ratio" and estimate >= 3:
+        return f"{numbers.number(estimate)} times as high with {effect.arm} as with {effect.versus}"
+    size = numbers.percent(abs(offset)) if effect.kind == "ratio" else numbers.number(abs(offset))
+    return f"{size} {'higher' if offset > 0 else 'lower'} with {effect.arm} than with {effect.versus}"
+
+
+def _doubt(study: Study, effect: Effect) -> str:
+    if effect.doubt == "few pairs":
+        units = counted(MIN_PAIRS, study.unit_name)
+        alone = "Repeats alone cannot settle it: it" if study.unit == "task" else "It"
+        return f"{alone} takes {units} with a value in both arms."
+    if effect.doubt == "no difference":
+        return f"No {study.unit_name} shows any difference, so repeats alone cannot settle it."
+    if effect.doubt == "quitting":
+        return (
+            "The saving does not survive charging each undelivered trajectory its task's largest value, so "
+            "it may come from quitting. Repeats alone cannot settle that."
+        )
+    reason = (
+        "It does not survive the correction for many comparisons. " if effect.doubt == "correction" else ""
+    )
+    if study.unit != "task":
+        return reason + "More repeats would narrow the interval."
+    if effect.repeats_needed is None:
+        return reason + (
+            f"Repeats alone cannot settle it: the effect is small beside the spread between {study.unit_name}s."
+        )
+    about = "About" if effect.repeats >= 1.5 else "At least"
+    return f"{reason}{about} {effect.repeats_needed} repeats would settle it, if the effect is as large as it looks."
+
+
+def _rests_on_one_metric(effects: dict[str, Effect]) -> list[Sentence]:
+    if not {"overall", *judged.WEIGHTS} <= set(effects):
+        return []
+    gains = {name: effects[name].estimate or 0.0 for name in judged.WEIGHTS}
+    parts = {name: weight * gains[name] for name, weight in judged.WEIGHTS.items()}
+    total, largest = sum(parts.values()), max(parts, key=parts.__getitem__)
+    if total <= 0 or total > parts[largest]:
+        return []
+    rest = (total - parts[largest]) / (1 - judged.WEIGHTS[largest])
+    text = (
+        f"The overall gain of {effects['overall'].arm} rests on one metric, {largest}: "
+        f"{numbers.signed(total)} with it, and {numbers.signed(rest)} without it."
+    )
+    if behind := [name for name, gain in gains.items() if gain < 0]:
+        text += f" It is behind on {listed(behind)}."
+    return [Sentence(text)]
+
+
+def _calibration(study: Study) -> list[Sentence]:
+    measured = study.measured
+    text = f"{int((measured['score'] == 1).sum())} of {len(study.table)} passed every hidden case."
+    if failed := list(measured.loc[measured["score"] != 1, "task"].unique()):
+        text += f" These tasks did not: {listed(failed, 20)}."
+    return [
+        Sentence(
+            "This run is a calibration, not a result: the reference solutions played the agent's part, "
+            "so it checks the tasks and the harness and measures no model."
+        ),
+        Sentence(f"Of the reference trajectories, {text}"),
+        Sentence("To measure a model: engram run --tasks learning --model openai:NAME"),
+    ]
+
+
+def _one_arm(study: Study) -> list[Sentence]:
+    sentences = [
+        Sentence(
+            f"There is one arm, {study.arms[0]}, so there is no effect to estimate. "
+            "To compare, run with --bank DIR, or name a second run."
+        )
+    ]
+    if len(study.measured):
+        means = explain.arm_summary(study).iloc[0]
+        figures = [
+            f"{metric.label} {numbers.amount(means[metric.name], metric.name) if metric.name in means else 'unknown'}"
+            for metric in HEADLINE
+        ]
+        delivered = int((study.measured["outcome"] == "delivered").sum())
+        text = f"{delivered} of {counted(len(study.measured), 'trajectory')} delivered. Mean per task: {listed(figures)}."
+        sentences.append(Sentence(text))
+    return sentences

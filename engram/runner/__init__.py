@@ -1,0 +1,1 @@
+"""Runs a graph of durable jobs on Ray actors. It knows no study."""
