@@ -1,13 +1,15 @@
 """What a run was asked to do. The names are those of the command line and of the config file."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, JsonValue, NonNegativeFloat, PositiveInt, field_validator
 
 from engram.events import Record, Role
 
 BASELINE = "baseline"
 PLACEBO = "placebo"
+MOST_REPEATS = 10_000
+PositiveFloat = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 
 class Price(Record):
@@ -83,7 +85,7 @@ class Settings(Record):
     point_at_skills: bool = False
     evolve: str | None = None
     batch_size: PositiveInt = 5
-    repeats: PositiveInt = 1
+    repeats: int = Field(default=1, gt=0, le=MOST_REPEATS)
     seed: int = 0
     concurrency: PositiveInt | None = None
     max_minutes: PositiveFloat | None = None

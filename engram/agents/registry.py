@@ -12,6 +12,7 @@ SHIPPED = {
     "builtin": "engram.agents.builtin:BuiltinAgent",
     "reference": "engram.agents.reference:ReferenceAgent",
 }
+NEED_NO_MODEL = ("reference", "manual")
 
 
 def agent_names() -> dict[str, str]:

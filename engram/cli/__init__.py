@@ -8,7 +8,7 @@ from engram.errors import EngramError, in_words
 
 
 def build_app() -> typer.Typer:
-    from engram.cli import export, grade, ledger, report, tasks
+    from engram.cli import doctor, export, grade, ledger, memory, report, run, status, tasks
 
     app = typer.Typer(
         help="Does a skill bank make a coding agent faster, cheaper or more correct, or only leak answers?",
@@ -16,11 +16,16 @@ def build_app() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
+    app.command()(run.run)
+    app.command()(run.resume)
+    app.command()(status.status)
     app.command()(report.report)
     app.command()(ledger.ledger)
     app.command()(export.export)
     app.command()(grade.grade)
     app.add_typer(tasks.app, name="tasks")
+    app.add_typer(memory.app, name="memory")
+    app.command()(doctor.doctor)
     return app
 
 

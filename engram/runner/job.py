@@ -41,6 +41,7 @@ class JobContext(Protocol):
     params: JsonValue
     needs: Mapping[str, JobFinished]
     restored: Checkpoint | None  # the last checkpoint of an earlier attempt
+    saved: Checkpoint | None  # the last checkpoint of any attempt, this one included
     scratch: Path  # empty at first, short enough for sockets, and removed afterwards
     gateway: "Gateway"
     cores: asyncio.Semaphore  # held while running tests, so that they do not crowd the node
@@ -59,5 +60,7 @@ class JobContext(Protocol):
     async def store(self, folder: Path, *, skip: Collection[str] = ()) -> str:
         """Save a folder in the run. Past the size limit its largest files are left out, with a notice."""
 
-    async def checkpoint(self, state: JsonValue, folders: Mapping[str, Path], events: Sequence[Event] = ()) -> None:
+    async def checkpoint(
+        self, state: JsonValue, folders: Mapping[str, Path], events: Sequence[Event] = ()
+    ) -> None:
         """Returns once it is on the run's disk. `events` are logged with it, or not at all."""

@@ -144,7 +144,9 @@ class Pool:
     async def close(self) -> None:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(30):
-                await asyncio.gather(*(worker.actor.close.remote() for worker in self.workers), return_exceptions=True)
+                await asyncio.gather(
+                    *(worker.actor.close.remote() for worker in self.workers), return_exceptions=True
+                )
         keepers = [keeper for keepers in self._keepers.values() for keeper in keepers]
         for keeper in keepers:
             keeper.cancel()

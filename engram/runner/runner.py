@@ -65,7 +65,11 @@ class Runner:
             self._check_cost()
 
     def _check_cost(self) -> None:
-        if self.stop_reason is None and self._max_cost is not None and self.writer.spent_usd >= self._max_cost:
+        if (
+            self.stop_reason is None
+            and self._max_cost is not None
+            and self.writer.spent_usd >= self._max_cost
+        ):
             reason = f"The run has reached its cap of ${self._max_cost:g}. Raise it with --max-cost."
             self.stop(reason, COST_GRACE_SECONDS)
             self._capped = True

@@ -177,7 +177,7 @@ class HostedJob:
         self._left_out: set[str] = set()
         self.params = assignment.job.params
         self.needs = assignment.needs
-        self.restored = assignment.restored
+        self.restored = self.saved = assignment.restored
         self.scratch = scratch
         self.gateway = worker.gateway
         self.cores = worker.cores
@@ -207,9 +207,12 @@ class HostedJob:
         self._left_out |= left_out
         return stored
 
-    async def checkpoint(self, state: JsonValue, folders: Mapping[str, Path], events: Sequence[Event] = ()) -> None:
+    async def checkpoint(
+        self, state: JsonValue, folders: Mapping[str, Path], events: Sequence[Event] = ()
+    ) -> None:
         stored = {name: await self.store(path) for name, path in folders.items()}
-        self._log([*events, Checkpoint(folders=stored, state=state)])
+        self.saved = Checkpoint(folders=stored, state=state)
+        self._log([*events, self.saved])
         await self._worker.ask(Sync(self._job.key))
         if self.pausing:
             raise Paused

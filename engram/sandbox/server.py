@@ -300,6 +300,7 @@ def main() -> None:
     max_memory, max_processes, max_file_size = map(int, sys.argv[1:])
     # The first process of a namespace gets only the signals that it handles, so no command can end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])  # Ray blocks SIGINT, and commands would inherit that
     if sys.platform == "linux":
         prctl = ctypes.CDLL(None).prctl
         prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)

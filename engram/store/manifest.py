@@ -18,6 +18,7 @@ class TaskEntry(Record):
     source: str | None = None  # where it came from; None for a shipped task
     stages: int
     capabilities: list[str] = Field(default_factory=list)
+    toolchain: list[str] = Field(default_factory=list)  # folders that every node must have
 
 
 class BankEntry(Record):

@@ -78,7 +78,9 @@ class Objects:
         try:
             return self._path(hash).read_bytes()
         except FileNotFoundError:
-            raise InputError(f"{self._path(hash)} is missing. Restore the run's folder from a copy.") from None
+            raise InputError(
+                f"{self._path(hash)} is missing. Restore the run's folder from a copy."
+            ) from None
 
     def put_packed(self, hash: str, packed: bytes) -> None:
         if not self.has(hash):

@@ -59,8 +59,14 @@ class Churn:
 
     def _lines(self, name: str) -> list[int]:
         try:
-            with open(os.open(self._workspace / name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            with open(
+                os.open(self._workspace / name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb"
+            ) as file:
                 content = file.read(MAX_FILE_BYTES) or b""
         except OSError:
             return []
-        return [] if b"\0" in content else [zlib.crc32(line) for line in map(bytes.strip, content.splitlines()) if line]
+        return (
+            []
+            if b"\0" in content
+            else [zlib.crc32(line) for line in map(bytes.strip, content.splitlines()) if line]
+        )

@@ -118,7 +118,10 @@ class Trajectory:
         hide = self.conversation.hide
         return UserView(
             title=self.task.spec.title,
-            stages=[KnownStage(each.name, each.text, stage_path(each)) for each in self.task.stages[: stage.number]],
+            stages=[
+                KnownStage(each.name, each.text, stage_path(each))
+                for each in self.task.stages[: stage.number]
+            ],
             facts=[KnownFact(f.id, f.question, f.answer, f.id in self.progress.told) for f in stage.facts],
             conversation=self.conversation.for_the_user(),
             failures=[CheckFailure(name=failure.name, message=hide(failure.message)) for failure in failures],

@@ -35,7 +35,9 @@ class Journal(Protocol):
 
     def emit(self, event: Event) -> None: ...
 
-    async def checkpoint(self, state: JsonValue, folders: Mapping[str, Path], events: Sequence[Event] = ()) -> None: ...
+    async def checkpoint(
+        self, state: JsonValue, folders: Mapping[str, Path], events: Sequence[Event] = ()
+    ) -> None: ...
 
 
 class BudgetSpent(Exception):
@@ -77,7 +79,12 @@ class Seat:
     _agent: Agent
 
     def __init__(
-        self, settings: Settings, journal: Journal, folders: dict[str, Path], tally: Tally, state: Callable[[], JsonValue]
+        self,
+        settings: Settings,
+        journal: Journal,
+        folders: dict[str, Path],
+        tally: Tally,
+        state: Callable[[], JsonValue],
     ) -> None:
         self.folders = folders
         self.tally = tally
@@ -219,7 +226,10 @@ class Seat:
         installation = await asyncio.to_thread(kind.locate, settings.agent_options)
         for folder in self.folders.values():
             folder.mkdir(exist_ok=True)
-        own = [Mount(self.folders["workspace"], WORKSPACE, writable=True), Mount(self.folders["home"], HOME, writable=True)]
+        own = [
+            Mount(self.folders["workspace"], WORKSPACE, writable=True),
+            Mount(self.folders["home"], HOME, writable=True),
+        ]
         path = ":".join(filter(None, [installation.env.get("PATH"), equipment.env.get("PATH")]))
         env = {**equipment.env, **installation.env, "PATH": path}
         mounts = [*own, *equipment.mounts, *installation.mounts]
@@ -228,9 +238,13 @@ class Seat:
             stack.callback(self.flush)
             if endpoint := settings.roles.get("agent"):
                 socket = scratch / "agent.sock"
-                route = gateway.route(endpoint, "agent", self._meter, socket, self._admit, equipment.inspect_request)
+                route = gateway.route(
+                    endpoint, "agent", self._meter, socket, self._admit, equipment.inspect_request
+                )
                 self._route = await stack.enter_async_context(route)
-            self.sandbox = await stack.enter_async_context(open_sandbox(layout, self._route and self._route.socket))
+            self.sandbox = await stack.enter_async_context(
+                open_sandbox(layout, self._route and self._route.socket)
+            )
             self._agent = kind(
                 AgentContext(
                     sandbox=self.sandbox,

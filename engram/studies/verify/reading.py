@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engram.files import files_in
 from engram.tasks.capabilities import CAPABILITIES, DOMAIN
 from engram.tasks.task import Task, revealed_at
+from engram.users.personas import load_persona
 
 
 class Standard(NamedTuple):
@@ -26,8 +27,9 @@ def inconsistencies(task: Task) -> Iterator[str]:
     """These bind every task. One with no numbered requirements need not cite any."""
     for stage in task.stages:
         if stage.requirements != [f"R{stage.number}.{n}" for n in range(1, len(stage.requirements) + 1)]:
-            yield f"stage {stage.number}'s requirements must run R{stage.number}.1, R{stage.number}.2, ... in order"
+            yield f"stage {stage.number}'s requirements must be numbered in order, from R{stage.number}.1"
     yield from _citation_problems(task)
+    load_persona(task.spec.persona, task.path)
     functions = {case.function for case in task.hidden_cases}
     for trap in task.spec.traps:
         if not (task.path / "traps" / f"{trap.name}.patch").is_file():

@@ -1,0 +1,49 @@
+"""From a manifest's slots to jobs."""
+
+import random
+from collections.abc import Iterable
+from pathlib import Path
+
+from engram.runner.job import Job
+from engram.runner.runner import Runner
+from engram.store.keys import Slot, scheduled_slots
+from engram.store.run import Run
+from engram.studies.task_jobs import TaskParams
+
+
+def in_groups(slots: Iterable[Slot], seed: int) -> dict[str, list[Slot]]:
+    """The arms of each task and repeat, in an order that depends on nothing but the seed and the two."""
+    groups: dict[str, list[Slot]] = {}
+    for slot in slots:
+        groups.setdefault(f"{slot.task}/{slot.repeat}", []).append(slot)
+    for name, group in groups.items():
+        random.Random(f"{seed}/{name}").shuffle(group)
+    return groups
+
+
+def jobs_for(run: Run, slots: Iterable[Slot]) -> list[Job]:
+    manifest = run.manifest
+    tasks = {task.id: task for task in manifest.tasks}
+    hidden = [run.path.resolve(), *{Path(task.source).parent for task in manifest.tasks if task.source}]
+    jobs = []
+    for name, group in in_groups(slots, manifest.settings.seed).items():
+        for slot in group:
+            given = TaskParams(task=tasks[slot.task], settings=manifest.settings, hidden=hidden)
+            params = given.model_dump(mode="json")
+            jobs += [
+                Job(slot.trajectory_key, "engram.studies.task_jobs:play", params, group=name),
+                Job(
+                    slot.grade_key,
+                    "engram.studies.task_jobs:grade",
+                    params,
+                    [slot.trajectory_key],
+                    spends=False,
+                ),
+            ]
+    return jobs
+
+
+async def conduct(runner: Runner) -> None:
+    """The study behind `engram run`."""
+    run = runner.writer.run
+    await runner.run(jobs_for(run, scheduled_slots(run.manifest)))
