@@ -17,11 +17,12 @@ from engram.settings import Endpoint, Settings
 from engram.store.keys import LEARNING_ARM, Slot, scheduled_slots
 from engram.store.manifest import BankEntry, Contrast, Manifest, TaskEntry
 from engram.store.run import Run
+from engram.store.writer import Writer
 
 ARMS = {"baseline": 1.0, "bank": 0.6, "placebo": 1.0}  # the steps of each arm, over the baseline's
 SKILLS = ["atomic-writes", "fencing-tokens", "replay-tests", "zone-rules"]
 CAPABILITIES = ["contention", "crash-safety", "idempotency", "ordering", "domain"]
-NOTICE = "Simulated data: random numbers with a planted effect. No model ran, and this is no evidence about skills."
+NOTICE = "Simulated data: random numbers with a planted effect. No model ran: no evidence about skills."
 
 
 def simulate_run(
@@ -60,7 +61,7 @@ def simulate_run(
     )
     run = Run(path)
     path.mkdir(parents=True)
-    run.manifest_path.write_text(manifest.model_dump_json(indent=2))
+    Writer(run).save_manifest(manifest)
     chance = random.Random(seed)
     sizes = {name: steps * chance.lognormvariate(0, 1.6 * spread) for name in names}
     text = " ".join(f"{chance.getrandbits(20):x}" for _ in range(output_characters * 20))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from engram.analysis import series
 from engram.analysis.digest import RunDigest
 from engram.analysis.effects import usable
 from engram.analysis.metrics import KNOWN
@@ -24,7 +25,9 @@ def of_run(digest: RunDigest) -> list[Caveat]:
 
 def of_data(study: Study, versus: str) -> list[Caveat]:
     gaps = [*_coverage(study), *_missing_pairs(study, versus), *_outcomes(study)]
-    return gaps if study.is_calibration else [*gaps, *_unknowns(study), *_assumptions(study)]
+    if study.is_calibration:
+        return gaps
+    return [*gaps, *_unknowns(study), *_assumptions(study), *series.caveats(study, versus)]
 
 
 def _notices(digest: RunDigest) -> Iterator[Caveat]:
@@ -148,7 +151,7 @@ def _missing_pairs(study: Study, versus: str) -> Iterator[Caveat]:
     for arm in study.arms:
         if arm != versus and (missing := [t for t in tasks if t not in done[arm] or t not in done[versus]]):
             text = (
-                f"Missing pairs: {len(missing)} of {counted(len(tasks), study.unit_name)} lack a result in "
+                f"Missing pairs: {len(missing)} of {counted(len(tasks), study.task_name)} lack a result in "
                 f"{arm} or in {versus}, and are left out ({listed(missing)})."
             )
             yield Caveat(counted(len(missing), "missing pair"), text)
@@ -176,6 +179,8 @@ def _unknowns(study: Study) -> Iterator[Caveat]:
     for metric in study.metrics:
         values = measured[metric.name]
         rows = measured[values.isna()]
+        if metric.name == "score" and "cases_total" in rows:  # a prompt may have no hidden cases
+            rows = rows[rows["cases_total"] != 0]
         if 0 < len(rows) < len(measured):
             where = f"{counted(len(rows), 'trajectory')} ({_named(rows)})"
             gaps.setdefault(f"Unknown for {where}", []).append(metric.label)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from engram import events as ev
 from engram.measures import tokens
+from engram.measures.judged import judged_columns
 from engram.measures.row import UNMEASURED, Row, grade_of, measure
 from engram.measures.skills import Opening, SkillWatcher, opened_skills
 from engram.store.keys import Slot, scheduled_slots
@@ -25,6 +26,7 @@ class TrajectoryDigest:
     offered: list[str] = field(default_factory=list)
     openings: list[Opening] = field(default_factory=list)
     graded: ev.Graded | None = None
+    judged: dict[str, float | None] = field(default_factory=dict)  # in a memory study
 
 
 @dataclass
@@ -42,6 +44,8 @@ def digest_run(run: Run) -> RunDigest:
         trajectory, grade = run.history(slot.trajectory_key), run.history(slot.grade_key)
         unread -= {slot.trajectory_key, slot.grade_key}
         digest.trajectories.append(_digest(slot, trajectory, grade))
+        if run.manifest.study == "memory":
+            digest.trajectories[-1].judged = judged_columns(run, slot)
         digest.notices.update(_notices(trajectory.kept + grade.kept))
     for key in sorted(unread):
         history = run.history(key)

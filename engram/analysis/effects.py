@@ -127,7 +127,9 @@ class _Test:
         both = table[table["arm"].isin([arm, versus])]
         values = usable(both[metric.name].astype(float), metric)
         known = values.notna()
-        both, values = both[known], values[known]
+        # A series is held against the other arm's on the prompts that both have.
+        shared = unit == "task" or known.groupby([both["task"], both[unit]]).transform("sum") == 2
+        both, values = both[known & shared], values[known & shared]
         units, in_arm = both[unit], both["arm"] == arm
         self.pairs = self._paired(values, units, in_arm)
         paired = self.pairs.differences.index

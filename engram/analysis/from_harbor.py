@@ -1,5 +1,6 @@
 """A study from Harbor's job folders: each job is an arm, and each trial a trajectory."""
 
+import json
 import os
 import re
 from datetime import datetime
@@ -58,7 +59,6 @@ class _Config(BaseModel):
 class _Trial(_Step):
     task_name: str
     trial_name: str
-    task_checksum: str | None = None
     config: _Config = Field(default_factory=_Config)
     verifier_result: _Verification | None = None
     step_results: list[_Step] | None = None
@@ -66,8 +66,18 @@ class _Trial(_Step):
 
 def find_jobs(path: Path) -> list[Path]:
     """The job at this path, or the jobs in it. A job may have a result.json too, above its trials'."""
+    if any(map(_is_trial, path.glob("*/result.json"))):
+        return [path]
     inner = sorted({trial.parents[1] for trial in path.glob("*/*/result.json")})
     return inner or ([path] if any(path.glob("*/result.json")) else [])
+
+
+def _is_trial(path: Path) -> bool:
+    try:
+        record = json.loads(read_text(path, limit=_MAX_BYTES))
+    except (ValueError, RecursionError):
+        return False
+    return isinstance(record, dict) and "trial_name" in record
 
 
 def read_jobs(jobs: list[Path]) -> Study:
@@ -106,7 +116,7 @@ def _steps(trial: _Trial) -> list[_Step]:
 
 def _total(trial: _Trial, field: str) -> float | None:
     """A 0 is how some of Harbor's agents write that they found no usage."""
-    values = [getattr(step.agent_result, field, None) for step in _steps(trial)]
+    values: list[float] = [getattr(step.agent_result, field, None) or 0 for step in _steps(trial)]
     return float(sum(values)) if all(values) else None
 
 

@@ -1,5 +1,6 @@
 """A study from one or more runs, finished or not. Every figure is computed from the events."""
 
+import json
 import os
 from collections import Counter
 from pathlib import Path
@@ -8,8 +9,9 @@ import pandas as pd
 
 from engram.analysis import caveats
 from engram.analysis.digest import RunDigest, TrajectoryDigest, digest_run
-from engram.analysis.metrics import OF_A_RUN
-from engram.analysis.reconcile import Reconciliation, reconcile, stored_table
+from engram.analysis.metrics import JUDGED, OF_A_RUN
+from engram.analysis.reconcile import Reconciliation, manifest_was_edited, reconcile, stored_table
+from engram.analysis.series import mark_as_series
 from engram.analysis.study import Caveat, Details, Study, listed
 from engram.errors import InputError
 from engram.measures.row import UNMEASURED, Row
@@ -30,6 +32,8 @@ def read_runs(runs: list[Run]) -> Study:
 def examine(run: Run) -> tuple[RunDigest, Reconciliation]:
     stored = stored_table(run)
     digest = digest_run(run)
+    if manifest_was_edited(run):
+        return digest, Reconciliation("unreconciled", "manifest.json was changed after the run sealed it")
     return digest, reconcile(stored, [trajectory.row for trajectory in digest.trajectories])
 
 
@@ -69,6 +73,12 @@ def study_of(examined: list[tuple[RunDigest, Reconciliation]]) -> Study:
         study.arms = [LEARNING_ARM]
     study.arms = study.arms or [BASELINE]
     study.details = _details({slot: t for slot, t in placed.items() if slot.arm != LEARNING_ARM})
+    if runs[0].manifest.study == "memory":
+        sessions = runs[0].manifest.study_settings.get("sessions")
+        if isinstance(sessions, dict):
+            study.table["session"] = [str(sessions.get(task, "")) for task in study.table["task"]]
+        study.metrics = [*JUDGED, *OF_A_RUN]
+        mark_as_series(study)
     if len(runs) > 1:
         text = (
             f"This is a comparison across runs ({listed(map(run_name, runs))}). Trajectories of different "
@@ -84,7 +94,7 @@ def run_name(run: Run) -> str:
 
 def _unreconciled(reconciliation: Reconciliation) -> list[Caveat]:
     text = (
-        f"The run's table does not reconcile with its events: {reconciliation.reason}. "
+        f"The run's record does not reconcile: {reconciliation.reason}. "
         "The figures here come from the events."
     )
     return [Caveat("unreconciled", text)] if reconciliation.state == "unreconciled" else []
@@ -96,6 +106,8 @@ def _check_comparable(runs: list[Run]) -> None:
         manifest = run.manifest
         if manifest.is_calibration and len(runs) > 1:
             raise InputError(f"{run.path} is a calibration, which measures no model. Leave it out.")
+        if (manifest.study == "memory") != (runs[0].manifest.study == "memory"):
+            raise InputError(f"Of {runs[0].path} and {run.path}, only one is a memory study. Name one kind.")
         for other in runs[:index]:
             if (other.manifest.created, other.manifest.arms) == (manifest.created, manifest.arms):
                 raise InputError(f"{run.path} and {other.path} are copies of one run. Name only one.")
@@ -115,10 +127,12 @@ def _arm_names(runs: list[Run]) -> list[dict[str, str]]:
     for run in runs:
         manifest = run.manifest
         settings = manifest.settings.model_dump_json(exclude=_INCIDENTAL | {"cluster"})
+        settings += json.dumps(manifest.study_settings, sort_keys=True) if manifest.study == "memory" else ""
         own = {}
         for arm in manifest.arms:
             bank = manifest.banks.get(arm)
-            content = bank.folder if bank else "" if arm == BASELINE else str(run.path)
+            is_plain = arm == BASELINE or manifest.study == "memory"
+            content = bank.folder if bank else "" if is_plain else str(run.path)
             choices = (arm, f"{arm}@{run_name(run)}", f"{arm}@{run.path}")
             free = next(name for name in choices if name not in taken.values())
             own[arm] = taken.setdefault((arm, content, settings), free)
@@ -143,8 +157,8 @@ def _making_costs(digest: RunDigest) -> dict[str, float | None]:
 
 
 def _table(placed: dict[Slot, TrajectoryDigest]) -> pd.DataFrame:
-    rows = [trajectory.row.model_dump() | slot._asdict() for slot, trajectory in placed.items()]
-    table = pd.DataFrame(rows, columns=list(Row.model_fields))
+    rows = [t.row.model_dump() | slot._asdict() | t.judged for slot, t in placed.items()]
+    table = pd.DataFrame(rows, columns=list(rows[0] if rows else Row.model_fields))
     return table.astype({name: float for name in table.columns if name not in _TEXT_COLUMNS})
 
 

@@ -10,12 +10,13 @@ from typing import get_args
 import pandas as pd
 
 from engram.analysis.metrics import KNOWN, OF_A_RUN, Metric, guess_metric
+from engram.analysis.series import mark_as_series
 from engram.analysis.sheet import Sheet, read_sheet
 from engram.analysis.study import Caveat, Study, counted, listed
 from engram.errors import InputError
 from engram.events import Outcome
 from engram.measures import judged
-from engram.measures.row import UNMEASURED, Row
+from engram.measures.row import FIXED_COLUMNS, UNMEASURED, Row
 from engram.settings import BASELINE, PLACEBO
 from engram.store.keys import LEARNING_ARM
 
@@ -27,7 +28,6 @@ _LABEL = re.compile(
     r"|(.*_)?(id|name|date|timestamp|at)"
 )
 _DELIVERED = {"delivered", "success", "succeeded", "pass", "passed", "ok", "done", "completed", "resolved"}
-_FIXED_COLUMNS = list(Row.model_fields)[:12]
 
 
 def read_table(path: Path) -> Study:
@@ -51,26 +51,15 @@ def read_table(path: Path) -> Study:
         caveats += _add_totals(table)
 
     # Engram's own table gets the verdicts that its run would get.
-    is_ours = set(_FIXED_COLUMNS) <= set(sheet.columns)
+    is_ours = set(FIXED_COLUMNS) <= set(sheet.columns)
     learning = (table["arm"] == LEARNING_ARM) & is_ours
     metrics = _metrics(table, numeric, is_ours)
     arms = list(table.loc[~learning, "arm"].unique())
     _check_comparable(path, table, arms, metrics)
+    study = Study([str(path)], table[~learning], arms, metrics, caveats=caveats, learning=table[learning])
     if unit == "prompt":
-        text = (
-            "Prompts in one series are not independent. The interval covers the differences between "
-            "these prompts, and not what another run of the series would give."
-        )
-        caveats.append(Caveat("one series", text))
-    return Study(
-        [str(path)],
-        table[~learning],
-        arms,
-        metrics,
-        caveats=caveats,
-        unit_name=unit,
-        learning=table[learning],
-    )
+        mark_as_series(study)
+    return study
 
 
 def _is_header(names: Collection[str]) -> bool:
@@ -120,6 +109,9 @@ def _repeats(sheet: Sheet, table: pd.DataFrame, caveats: list[Caveat]) -> "pd.Se
         caveats.append(Caveat("unnumbered repeats", text))
     if marks == ["repeat"] and all(re.fullmatch("[0-9]{1,9}", cell) for cell in sheet.columns["repeat"]):
         return pd.Series(sheet.columns["repeat"]).astype(int)
+    if marks and "task" not in sheet.columns:  # a series keeps its number when a prompt is missing from it
+        labels = pd.Series(list(zip(*(sheet.columns[name] for name in marks), strict=True)))
+        return pd.Series(labels.factorize()[0] + 1)
     return order
 
 
@@ -148,8 +140,8 @@ def _add_totals(table: pd.DataFrame) -> list[Caveat]:
     scores = table[list(judged.WEIGHTS)].to_numpy()
     computed = pd.DataFrame([judged.totals(dict(zip(judged.WEIGHTS, row, strict=True))) for row in scores])
     wrong = int(((table["overall"] - computed["overall"]).abs() > 0.051).sum()) if "overall" in table else 0
-    table[list(computed)] = computed
-    text = f"In {counted(wrong, 'row')} the table's own overall is not the weighted sum. The computed one is used."
+    table[list(judged.TOTALS)] = computed
+    text = f"In {counted(wrong, 'row')} the table's overall is not the weighted sum, which is used instead."
     return [Caveat("wrong totals", text)] if wrong else []
 
 
@@ -160,7 +152,8 @@ def _metrics(table: pd.DataFrame, numeric: list[str], is_ours: bool) -> list[Met
     others = [
         guess_metric(name, all_positive=bool((table[name].dropna() > 0).all()))
         for name in numeric
-        if name not in KNOWN and name != "skills_opened" and not (is_ours and name in Row.model_fields)
+        if name not in (*KNOWN, "skills_opened", "judge_guessed_arm")
+        and not (is_ours and name in Row.model_fields)
     ]
     return known + others
 

@@ -1,19 +1,20 @@
-"""Whether a run's results.csv says what its events say."""
+"""Whether a run's results.csv says what its events say, and its manifest is the one that was sealed."""
 
 import csv
 import io
+import json
 import math
 from typing import Literal, NamedTuple
 
 from engram.analysis.study import counted
 from engram.errors import InputError
 from engram.files import read_text
-from engram.measures.row import UNMEASURED, Row
+from engram.measures.row import FIXED_COLUMNS, UNMEASURED, Row
 from engram.measures.table import results_csv
+from engram.store.objects import digest
 from engram.store.run import Run
 
 _KEY = ("task", "arm", "repeat")
-_FIXED_COLUMNS = list(Row.model_fields)[:12]
 _MAX_BYTES = 100_000_000
 
 Cells = dict[str, str]
@@ -32,6 +33,15 @@ def stored_table(run: Run) -> str | None:
         return ""
 
 
+def manifest_was_edited(run: Run) -> bool:
+    """The writer seals each version before it saves it, so the manifest is read first."""
+    saved, seals = digest(run.manifest_path.read_bytes()), run.path / "seals.json"
+    try:
+        return seals.exists() and saved not in json.loads(seals.read_bytes())
+    except (ValueError, TypeError, RecursionError):
+        return True
+
+
 def reconcile(stored: str | None, rows: list[Row]) -> Reconciliation:
     """A table that only lags the events, as in a live or crashed run, is stale and not edited."""
     if stored is None:
@@ -42,7 +52,7 @@ def reconcile(stored: str | None, rows: list[Row]) -> Reconciliation:
         lines = [(reader.line_num, cells) for cells in reader]
     except csv.Error as error:
         return Reconciliation("unreconciled", f"results.csv cannot be read: {error}")
-    if missing := [name for name in _FIXED_COLUMNS if name not in (reader.fieldnames or [])]:
+    if missing := [name for name in FIXED_COLUMNS if name not in (reader.fieldnames or [])]:
         return Reconciliation("unreconciled", f"results.csv has no column {missing[0]}")
 
     problems, lagging = [], 0

@@ -43,12 +43,16 @@ class Study:
     caveats: list[Caveat] = field(default_factory=list)
     is_calibration: bool = False
     unit: str = "task"  # the column whose values are the independent pairs
-    unit_name: str = "task"
+    task_name: str = "task"  # or "prompt", in a series
     learning: pd.DataFrame = field(default_factory=pd.DataFrame)  # the trajectories that made the bank
     details: Details = field(default_factory=Details)
     making_cost_usd: dict[str, float | None] = field(default_factory=dict)  # by arm
     runs: list[Run] = field(default_factory=list)
     logs: dict[Slot, tuple[Run, Slot]] = field(default_factory=dict)  # where each row's events are
+
+    @property
+    def unit_name(self) -> str:
+        return self.task_name if self.unit == "task" else "series"
 
     @property
     def measured(self) -> pd.DataFrame:
@@ -68,9 +72,8 @@ class Study:
             return self.control or self.arms[0]
         alike = [arm for arm in self.arms if arm.casefold() == asked.casefold()]
         if not alike:
-            raise InputError(
-                f"--versus {asked}: {listed(self.sources)} has no such arm. Choose from {', '.join(self.arms)}."
-            )
+            arms = ", ".join(self.arms)
+            raise InputError(f"--versus {asked}: {listed(self.sources)} has no such arm. Choose from {arms}.")
         return asked if asked in alike else alike[0]
 
     def primary_contrast(self, versus: str) -> Contrast | None:

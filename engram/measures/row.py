@@ -65,6 +65,9 @@ class Row(Record):
     lost_cost_usd: float | None = None  # with the known cost of calls that got no answer
 
 
+FIXED_COLUMNS = list(Row.model_fields)[:12]  # outside scripts rely on these
+
+
 def read_row(run: Run, slot: Slot) -> Row:
     return measure(slot, run.history(slot.trajectory_key), run.history(slot.grade_key))
 

@@ -108,7 +108,7 @@ def analyze(
 def _report(study: Study, asked: str | None) -> Report:
     versus = study.versus(asked)
     effects = compare(study, versus)
-    found = study.caveats + caveats.of_data(study, versus) + sentences.first_prompt_control(study, versus)
+    found = study.caveats + caveats.of_data(study, versus)
     warnings = list(dict.fromkeys(caveat.text for caveat in found))
     if asked is None and study.control is None and len(study.arms) > 1:
         warnings.append(

@@ -153,10 +153,11 @@ def _result(study: Study, effects: list[Effect]) -> str:
         score = study.measured.groupby("task")["score"].mean().mean()
         return f"one arm, so no effect; mean score {numbers.amount(score, 'score')}"
     primary = next((effect for effect in effects if effect.primary), effects[0])
-    scores = [e for e in effects if (e.arm, e.metric) == (primary.arm, "score") and e is not primary]
+    beside = ("overall_without_reuse", "score")
+    scores = [e for e in effects if e.arm == primary.arm and e.metric in beside and e is not primary]
     figures = [
-        f"{numbers.label(effect.metric)} {numbers.estimate(effect)} ({numbers.interval(effect)}), {effect.verdict}"
-        for effect in [primary, *scores]
+        f"{numbers.label(e.metric)} {numbers.estimate(e)} ({numbers.interval(e)}), {e.verdict}"
+        for e in [primary, *scores]
     ]
     if primary.verdict == "better" and primary.quality_loss_possible:
         figures.append("a loss of quality is not ruled out")

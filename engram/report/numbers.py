@@ -8,9 +8,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from engram.analysis.effects import Effect
-from engram.analysis.metrics import KNOWN
+from engram.analysis.metrics import JUDGED, KNOWN
 
 UNKNOWN = "–"
+_SCORES = {"score", *(metric.name for metric in JUDGED)}
 
 
 class Grid(NamedTuple):
@@ -36,9 +37,10 @@ def signed(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """Never rounded to none or all unless it is that."""
-    is_near_an_end = 0 < abs(share) < 0.01 or 0.99 < abs(share) < 1
-    return f"{share:.{1 if is_near_an_end else 0}%}".replace("-", "−")
+    """Near none or all it gains digits, so as not to be taken for them."""
+    gap = min(abs(share), abs(1 - abs(share)))
+    digits = 0 if gap < 1e-9 or gap > 0.005 else 1 if gap > 0.0005 else 2
+    return f"{share:z.{digits}%}".replace("-", "−")
 
 
 def change(ratio: float) -> str:
@@ -66,7 +68,7 @@ def amount(value: float, column: str) -> str:
         return f"{number(value)} s"
     if column in ("difference", "low", "high"):
         return signed(value)
-    return f"{value:.2f}" if column == "score" else number(value)
+    return f"{value:.2f}" if column in _SCORES else number(value)
 
 
 def estimate(effect: Effect) -> str:

@@ -62,8 +62,9 @@ def _svg(draw: Callable[Arguments, "Figure"]) -> Callable[Arguments, str]:
 
 def _figure(height: float) -> "Figure":
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-    return Figure(figsize=(_WIDTH, height), layout="constrained")
+    return Figure(figsize=(_WIDTH, height), layout=ConstrainedLayoutEngine(wspace=0.06))
 
 
 def _colors(study: Study) -> dict[str, str]:
@@ -168,7 +169,7 @@ def paired(study: Study, versus: str, metrics: list[Metric]) -> "Figure":
         handles.values(), map(_short, handles), loc="outside upper center", ncols=min(len(handles), 5)
     )
     if len(anchors) > len(tasks):
-        figure.supxlabel(f"The first {len(tasks)} of {len(anchors):,} {study.unit_name}s", size=9.5)
+        figure.supxlabel(f"The first {len(tasks)} of {len(anchors):,} {study.task_name}s", size=9.5)
     return figure
 
 

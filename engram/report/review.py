@@ -48,7 +48,8 @@ def export_review(run: Run, size: int, folder: Path, seed: int | None = None) ->
 
 
 def _survey(run: Run) -> tuple[list[Slot], list[OfferedSkill]]:
-    finished, skills = [], {}
+    finished: list[Slot] = []
+    skills: dict[tuple[str, ...], OfferedSkill] = {}
     for slot in scheduled_slots(run.manifest):
         history = run.history(slot.trajectory_key)
         if measure(slot, history, run.history(slot.grade_key)).outcome not in UNMEASURED:
@@ -84,7 +85,7 @@ class _Blindfold:
         watcher = SkillWatcher(self._skills)
         for event in events:
             if event.type == "tool_call":
-                if watcher.opened_by(event):
+                if event.server or watcher.opened_by(event):  # a memory is a tool server
                     self.material.add(event.output)
                 elif not self._touches_a_bank(event.command or f"{event.tool} {json.dumps(event.arguments)}"):
                     command = event.command and self._lines(event.command)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from engram.analysis import explain, ratings
+from engram.analysis import explain, ratings, series
 from engram.analysis.effects import Effect
 from engram.analysis.study import Study, counted, listed
 from engram.report import numbers, plots
@@ -69,9 +69,13 @@ def effects(comparison: Comparison) -> Section | None:
             f"The primary contrast is {numbers.label(primary.metric)} for {primary.arm}, {chosen}. "
             "The other verdicts are Holm-corrected, and the intervals are not."
         )
+    pairing = (
+        f"Each {study.task_name} is one pair, however often it was repeated."
+        if study.unit == "task"
+        else "Each repeat of the series is one pair, so an interval covers other runs of these same prompts."
+    )
     text = (
-        f"Each {study.unit_name} is one pair, however often it was repeated. {correction} An interval speaks "
-        "of this bank or memory, not of the method that made it."
+        f"{pairing} {correction} An interval speaks of this bank or memory, not of the method that made it."
     )
     tables = [Table("contrasts", f"Effects against {versus}", pd.DataFrame(found), grid)]
     return Section(
@@ -83,7 +87,7 @@ def arms(comparison: Comparison) -> Section | None:
     study = comparison.study
     if study.measured.empty:
         return None
-    text = f"Means over {study.unit_name}s, paired or not."
+    text = f"Means over {study.task_name}s, paired or not."
     return Section("arms", "The arms", [text], [table("arms", "Means by arm", explain.arm_summary(study))])
 
 
@@ -93,14 +97,43 @@ def tasks(comparison: Comparison) -> Section | None:
     if not shown:
         return None
     tables = []
-    if scored := next((name for name in ("score", "overall") if name in [m.name for m in shown]), None):
-        frame = explain.by_task(study, scored).rename_axis(index=study.unit_name, columns=None)
-        title = f"{scored.capitalize()} by {study.unit_name}"
+    if scored := next((name for name in ("overall", "score") if name in [m.name for m in shown]), None):
+        frame = explain.by_task(study, scored).rename_axis(index=study.task_name, columns=None)
+        title = f"{scored.capitalize()} by {study.task_name}"
         tables.append(
             table(f"{scored}_by_task", title, frame.reset_index(allow_duplicates=True), by_arm="score")
         )
-    title = f"{study.unit_name.capitalize()} by {study.unit_name}"
+    title = f"{study.task_name.capitalize()} by {study.task_name}"
     return Section("tasks", title, [], tables, [partial(plots.paired, study, comparison.versus, shown)])
+
+
+def sessions(comparison: Comparison) -> Section | None:
+    study = comparison.study
+    if (
+        "session" not in study.table
+        or study.measured.empty
+        or (frame := series.by_session(study)).shape[1] < 3
+    ):
+        return None
+    text = f"Means over each session's {study.task_name}s."
+    if study.runs:
+        text += " Score is the share of hidden tests passed, on the prompts that have them."
+    return Section("sessions", "By session", [text], [table("sessions", "By session", frame)])
+
+
+def judge_controls(comparison: Comparison) -> Section | None:
+    study = comparison.study
+    if study.task_name != "prompt" or "reuse" not in study.table:
+        return None
+    text, tables = ["On the first prompt no arm has anything to remember, so no gain should show there."], []
+    if len(first := series.first_prompt(study)):
+        tables.append(table("first_prompt", "The first prompt", first))
+    if len(guesses := series.guesses(study)):
+        text.append("A judge that guesses the arm more often than chance is not blind.")
+        tables.append(table("judge_guesses", "The judge's guesses at the arm", guesses))
+    else:
+        text.append("No guess at the arm is on record, so whether the judge was blind is unknown.")
+    return Section("controls", "Controls on the judge", text, tables)
 
 
 def capabilities(comparison: Comparison) -> Section | None:
@@ -173,8 +206,8 @@ def learning_curve(comparison: Comparison) -> Section | None:
     if (curve := explain.learning_curve(comparison.study)).empty:
         return None
     text = (
-        "Each batch of learning tasks ran with the bank that the batches before it had made. The batches hold "
-        "different tasks and have no control, so a slope may be the tasks' and not the bank's."
+        "Each batch of learning tasks ran with the bank that the batches before it had made. The batches "
+        "hold different tasks and have no control, so a slope may be the tasks' and not the bank's."
     )
     tables = [table("learning_curve", "Means by batch", curve)]
     return Section("learning", "The learning curve", [text], tables, [partial(plots.learning, curve)])
@@ -211,15 +244,16 @@ def _payback_sentence(row: dict[Any, Any], control: str, effect: Effect | None) 
 
 
 def rated(answers: pd.DataFrame) -> Section:
+    raters, samples = answers["rater"].nunique(), answers["sample"].nunique()
     text = [
-        f"{counted(answers['rater'].nunique(), 'rater')} rated {counted(answers['sample'].nunique(), 'trajectory')}. "
+        f"{counted(raters, 'rater')} rated {counted(samples, 'trajectory')}. "
         "Realism and fairness run from 1 to 5, and copying is the share of yes."
     ]
     summary = ratings.summarize(answers)
     if summary["rated_twice"].any():
         text.append(
-            "Agreement is Krippendorff's alpha: 1 is perfect and 0 is chance. It is unknown when every answer "
-            "is the same."
+            "Agreement is Krippendorff's alpha: 1 is perfect and 0 is chance. It is unknown when every "
+            "answer is the same."
         )
     else:
         text.append("No trajectory was rated by two raters, so their agreement is unknown.")
@@ -232,6 +266,8 @@ def rated(answers: pd.DataFrame) -> Section:
 SECTIONS: list[Callable[[Comparison], Section | None]] = [
     effects,
     arms,
+    sessions,
+    judge_controls,
     tasks,
     context,
     thrash,

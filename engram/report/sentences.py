@@ -1,13 +1,16 @@
 """The plain sentences that a report opens with."""
 
+import math
 from typing import NamedTuple
 
 from engram.analysis import explain
 from engram.analysis.effects import MIN_PAIRS, Effect
 from engram.analysis.metrics import HEADLINE, Metric
-from engram.analysis.study import Caveat, Study, counted, listed
+from engram.analysis.study import Study, counted, listed
 from engram.measures import judged
 from engram.report import numbers
+
+_TIES_BY_CHANCE = 6  # with fewer pairs, a sign test finds nothing even when all of them agree
 
 
 class Sentence(NamedTuple):
@@ -22,7 +25,7 @@ def opening(study: Study, effects: list[Effect]) -> list[Sentence]:
         return _one_arm(study)
     metrics = {metric.name: metric for metric in study.metrics}
     # A run's other measures are in the table of effects. Any metric of an outside table may be its point.
-    spoken = [m.name for m in HEADLINE] if study.runs else list(metrics)
+    spoken = [*judged.TOTALS, *(m.name for m in HEADLINE)] if study.runs else list(metrics)
     sentences = []
     for arm in dict.fromkeys(effect.arm for effect in effects):
         own = [effect for effect in effects if effect.arm == arm]
@@ -35,29 +38,12 @@ def opening(study: Study, effects: list[Effect]) -> list[Sentence]:
     return sentences
 
 
-def first_prompt_control(study: Study, versus: str) -> list[Caveat]:
-    """At the first prompt no arm has anything to remember, so a gain in reuse there is the judge's."""
-    if study.unit_name != "prompt" or "reuse" not in study.table:
-        return []
-    reuse = explain.by_task(study, "reuse")
-    first = min(reuse.index, key=lambda name: (len(name), name))
-    scores = reuse.loc[first]
-    return [
-        Caveat(
-            "gain on the first prompt",
-            f"On prompt {first}, with nothing yet to remember, reuse is already {scores[arm]:.1f} for {arm} "
-            f"against {scores[versus]:.1f} for {versus}. The judge may reward having memory, not using it.",
-        )
-        for arm in study.arms
-        if scores[arm] > scores[versus]
-    ]
-
-
 def _effect(study: Study, effect: Effect, metric: Metric) -> str:
     name = metric.label[0].upper() + metric.label[1:]
     pairs = counted(effect.pairs, study.unit_name)
     if effect.estimate is None:
-        return f"{name}: unknown, since no {study.unit_name} has a value in both {effect.arm} and {effect.versus}."
+        arms = f"{effect.arm} and {effect.versus}"
+        return f"{name}: unknown, since no {study.task_name} has a value in both {arms}."
     if effect.low is None:
         reach = f"{pairs}, too few for an interval"
     else:
@@ -68,7 +54,19 @@ def _effect(study: Study, effect: Effect, metric: Metric) -> str:
         parts.append(_doubt(study, effect))
     if effect.verdict == "better" and effect.quality_loss_possible:
         parts.append("A loss of quality is not ruled out.")
+    if effect.verdict == "worse" and _is_reversed_by_the_charge(effect):
+        parts.append(f"It may come from trajectories of {effect.versus} that quit early.")
+    if effect.verdict != "unclear" and _has_no_width(effect) and effect.pairs < _TIES_BY_CHANCE:
+        parts.append(f"All {pairs} differ by the same amount, which so few can do by chance.")
     return " ".join(parts)
+
+
+def _is_reversed_by_the_charge(effect: Effect) -> bool:
+    return effect.charged_estimate is not None and effect.charged_estimate <= float(effect.kind == "ratio")
+
+
+def _has_no_width(effect: Effect) -> bool:
+    return math.isclose(effect.low or 0, effect.high or 0)
 
 
 def _size(effect: Effect, estimate: float) -> str:
@@ -97,13 +95,16 @@ def _doubt(study: Study, effect: Effect) -> str:
         "It does not survive the correction for many comparisons. " if effect.doubt == "correction" else ""
     )
     if study.unit != "task":
-        return reason + "More repeats would narrow the interval."
+        return reason + "More repeats of the series would narrow the interval."
+    if study.task_name == "prompt":
+        return f"{reason}It takes at least {MIN_PAIRS} repeats of the series to settle it."
     if effect.repeats_needed is None:
-        return reason + (
-            f"Repeats alone cannot settle it: the effect is small beside the spread between {study.unit_name}s."
-        )
-    about = "About" if effect.repeats >= 1.5 else "At least"
-    return f"{reason}{about} {effect.repeats_needed} repeats would settle it, if the effect is as large as it looks."
+        return reason + "Repeats alone cannot settle it: an effect this small takes more tasks."
+    about = "about" if effect.repeats >= 1.5 else "at least"
+    return (
+        f"{reason}If the effect is as large as it looks, it takes {about} {effect.repeats_needed} repeats "
+        "to settle it."
+    )
 
 
 def _rests_on_one_metric(effects: dict[str, Effect]) -> list[Sentence]:
@@ -149,10 +150,10 @@ def _one_arm(study: Study) -> list[Sentence]:
     if len(study.measured):
         means = explain.arm_summary(study).iloc[0]
         figures = [
-            f"{metric.label} {numbers.amount(means[metric.name], metric.name) if metric.name in means else 'unknown'}"
-            for metric in HEADLINE
+            f"{m.label} {numbers.amount(means[m.name], m.name) if m.name in means else 'unknown'}"
+            for m in HEADLINE
         ]
         delivered = int((study.measured["outcome"] == "delivered").sum())
-        text = f"{delivered} of {counted(len(study.measured), 'trajectory')} delivered. Mean per task: {listed(figures)}."
-        sentences.append(Sentence(text))
+        text = f"{delivered} of {counted(len(study.measured), 'trajectory')} delivered."
+        sentences.append(Sentence(f"{text} Mean per {study.task_name}: {listed(figures)}."))
     return sentences
