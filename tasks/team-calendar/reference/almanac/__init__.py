@@ -1,0 +1,1 @@
+"""A calendar that keeps wall times, and works out instants only when asked."""
