@@ -1,5 +1,6 @@
 """`engram report`"""
 
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -39,6 +40,7 @@ def report(
     from engram.files import write_atomically
     from engram.report.build import analyze
 
+    gc.set_threshold(100_000)  # events hold no cycles, and searching them took a third of the parsing
     sources, ratings = sources or [], ratings or []
     for target in filter(None, (html, markdown, latex)):
         _check_target(target, [*sources, *ratings])

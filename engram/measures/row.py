@@ -3,16 +3,10 @@
 from typing import Literal
 
 from engram.events import (
-    Compacted,
     Event,
     Graded,
-    ModelCall,
     Outcome,
     Record,
-    SkillsOffered,
-    ToolCall,
-    TrajectoryEnded,
-    UserSpoke,
 )
 from engram.measures import thrash, time, tokens
 from engram.measures.skills import opened_skills
@@ -74,14 +68,14 @@ def read_row(run: Run, slot: Slot) -> Row:
 
 def measure(slot: Slot, trajectory: History, grade: History) -> Row:
     events = trajectory.kept
-    ended = next((event for event in reversed(events) if isinstance(event, TrajectoryEnded)), None)
+    ended = next((event for event in reversed(events) if event.type == "trajectory_ended"), None)
     graded = grade_of(grade)
     if not (trajectory.finished and ended and graded):
         gave_up = any(job.failure and job.failure.gave_up for job in (trajectory, grade))
         return Row(**slot._asdict(), outcome="infrastructure_error" if gave_up else "unfinished")
 
     passed = sum(case.status == "passed" for case in graded.cases)
-    spoken = [event for event in events if isinstance(event, UserSpoke)]
+    spoken = [event for event in events if event.type == "user_spoke"]
     values = {
         "score": passed / len(graded.cases) if graded.cases else None,
         "cases_passed": passed,
@@ -89,7 +83,7 @@ def measure(slot: Slot, trajectory: History, grade: History) -> Row:
         "budget": (ended.detail or None) if ended.outcome == "budget" else None,
         "user_turns": len(spoken),
         "user_fallbacks": sum(message.fallback is not None for message in spoken),
-        "compactions": sum(isinstance(event, Compacted) for event in events),
+        "compactions": sum(event.type == "compacted" for event in events),
         "lines_written": thrash.lines_written(events),
         "lines_removed": thrash.lines_removed(events),
         "coding_seconds": round(time.coding_seconds(events), 3),
@@ -103,12 +97,12 @@ def measure(slot: Slot, trajectory: History, grade: History) -> Row:
 
 
 def grade_of(grade: History) -> Graded | None:
-    return next((event for event in reversed(grade.kept) if isinstance(event, Graded)), None)
+    return next((event for event in reversed(grade.kept) if event.type == "graded"), None)
 
 
 def _is_metered(events: list[Event]) -> bool:
     """An agent with no endpoint (reference, manual) makes no call that the gateway could count."""
-    return any(isinstance(event, ModelCall) and event.role == "agent" for event in events)
+    return any(event.type == "model_call" and event.role == "agent" for event in events)
 
 
 def _agent_tokens(events: list[Event]) -> dict[str, float | None]:
@@ -131,9 +125,9 @@ def _agent_tokens(events: list[Event]) -> dict[str, float | None]:
 
 
 def _tool_use(events: list[Event]) -> dict[str, float | None]:
-    if not _is_metered(events) and not any(isinstance(event, ToolCall) for event in events):
+    if not _is_metered(events) and not any(event.type == "tool_call" for event in events):
         # The agent worked out of sight, so what it ran and read is unknown.
-        offered = any(isinstance(event, SkillsOffered) and event.skills for event in events)
+        offered = any(event.type == "skills_offered" and event.skills for event in events)
         return {} if offered else {"skills_opened": 0}
     return {
         "skills_opened": len(opened_skills(events)),
@@ -147,7 +141,7 @@ def _tool_use(events: list[Event]) -> dict[str, float | None]:
 def _other_spend(trajectory: History) -> dict[str, float | None]:
     user = tokens.answered_calls(trajectory.kept, "user")
     lost = tokens.answered_calls(trajectory.lost)
-    unanswered = [e for e in trajectory.kept if isinstance(e, ModelCall) and e.error is not None]
+    unanswered = [e for e in trajectory.kept if e.type == "model_call" and e.error is not None]
     return {
         "user_context_tokens": tokens.total_tokens(user, lambda usage: usage.context_tokens),
         "user_output_tokens": tokens.total_tokens(user, lambda usage: usage.output_tokens),

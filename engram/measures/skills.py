@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from typing import Literal, NamedTuple
 
-from engram.events import Event, ModelCall, OfferedSkill, SkillsOffered, ToolCall
+from engram.events import Event, OfferedSkill, ToolCall
 from engram.measures.shell import file_uses, resolve, shows_files
 
 _READING_TOOL = re.compile(r"read|view|open|^cat$", re.IGNORECASE)
@@ -30,11 +30,11 @@ def opened_skills(events: Iterable[Event]) -> list[Opening]:
     first: dict[str, Opening] = {}
     watcher, step = SkillWatcher([]), 0
     for event in events:
-        if isinstance(event, SkillsOffered):
+        if event.type == "skills_offered":
             watcher = SkillWatcher(event.skills)
-        elif isinstance(event, ModelCall):
+        elif event.type == "model_call":
             step += event.role == "agent" and event.error is None
-        elif isinstance(event, ToolCall):
+        elif event.type == "tool_call":
             for skill in watcher.opened_by(event):
                 first.setdefault(skill, Opening(skill, event.at, step, _means(event)))
     return list(first.values())

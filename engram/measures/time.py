@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engram.events import Event, Interval, ModelCall, ToolCall, TurnEnded, TurnStarted
+from engram.events import Event, Interval
 
 
 def coding_seconds(events: Iterable[Event]) -> float:
@@ -17,17 +17,17 @@ def waiting_seconds(events: list[Event]) -> float:
 
 def model_seconds(events: list[Event]) -> float:
     """The coding time in which a call of the agent's was in flight."""
-    calls = [(e.started, e.at) for e in events if isinstance(e, ModelCall) and e.role == "agent"]
+    calls = [(e.started, e.at) for e in events if e.type == "model_call" and e.role == "agent"]
     return _overlap(_working_spans(events), calls)
 
 
 def tool_seconds(events: list[Event]) -> float:
     """The coding time in which a tool ran."""
-    return _overlap(_working_spans(events), [(e.started, e.at) for e in events if isinstance(e, ToolCall)])
+    return _overlap(_working_spans(events), [(e.started, e.at) for e in events if e.type == "tool_call"])
 
 
 def cpu_seconds(events: list[Event]) -> float | None:
-    spent = [event.cpu_seconds for event in events if isinstance(event, TurnEnded)]
+    spent = [event.cpu_seconds for event in events if event.type == "turn_ended"]
     known = [seconds for seconds in spent if seconds is not None]
     return sum(known) if spent and len(known) == len(spent) else None
 
@@ -35,9 +35,9 @@ def cpu_seconds(events: list[Event]) -> float | None:
 def _turn_spans(events: Iterable[Event]) -> list[Interval]:
     spans, opened = [], None
     for event in events:
-        if isinstance(event, TurnStarted):
+        if event.type == "turn_started":
             opened = event.at
-        elif isinstance(event, TurnEnded) and opened is not None:
+        elif event.type == "turn_ended" and opened is not None:
             spans.append((opened, max(opened, event.at)))
             opened = None
     return spans
@@ -47,9 +47,9 @@ def _working_spans(events: Iterable[Event]) -> list[Interval]:
     events = list(events)
     pauses: list[Interval] = []
     for event in events:
-        if isinstance(event, ModelCall) and event.role == "agent":
+        if event.type == "model_call" and event.role == "agent":
             pauses += event.waits
-        elif isinstance(event, TurnEnded):
+        elif event.type == "turn_ended":
             pauses += event.queued
     return without(_turn_spans(events), pauses)
 

@@ -10,7 +10,7 @@ def answered_calls(events: Iterable[Event], role: Role | None = None) -> list[Mo
     return [
         event
         for event in events
-        if isinstance(event, ModelCall) and event.error is None and role in (None, event.role)
+        if event.type == "model_call" and event.error is None and role in (None, event.role)
     ]
 
 
@@ -28,7 +28,7 @@ def peak_context(calls: list[ModelCall]) -> int | None:
 
 def spend(events: Iterable[Event]) -> float | None:
     """What these events' calls cost. Unknown if an answered call has no price."""
-    calls = [event for event in events if isinstance(event, ModelCall)]
+    calls = [event for event in events if event.type == "model_call"]
     if any(call.cost_usd is None and call.error is None for call in calls):
         return None
     return float(sum(call.cost_usd or 0 for call in calls))

@@ -87,4 +87,4 @@ def _packed(transcript: list[Entry], budget: int) -> str:
         (kind, clipped(title, most), clipped(text, _LONGEST_CLIP if kind == "user" else most))
         for kind, title, text in transcript
     ]
-    return base64.b64encode(zlib.compress(json.dumps(cut).encode(), 2)).decode()
+    return base64.b64encode(zlib.compress(json.dumps(cut).encode(), 1)).decode()
