@@ -43,7 +43,7 @@ class Pool:
         self._nodes: dict[str, Node] = {}
         self._keepers: dict[str, list[asyncio.Task[None]]] = {}
         self._starting = 0  # first starts that are still under way
-        self._actor_class = ray.remote(Worker)
+        self._actor_class: Any = ray.remote(Worker)
 
     @property
     def is_ready(self) -> bool:

@@ -112,7 +112,7 @@ class Runner:
             if job not in ready:
                 phase.over[job.key].set()
         await phase.take_places(ready)
-        endings = await self._start(ready) or [None] * len(ready)
+        endings: Sequence[asyncio.Future[Ended] | None] = await self._start(ready) or [None] * len(ready)
         await asyncio.gather(*(self._see_through(*pair, phase) for pair in zip(ready, endings, strict=True)))
 
     async def _start(self, jobs: Sequence[Job]) -> Sequence["asyncio.Future[Ended]"]:

@@ -20,7 +20,7 @@ class Link:
             # needs no --die-with-parent, which would fire when the spawning thread ends.
             self._process = subprocess.Popen(
                 argv,
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=self._errors,
                 stderr=self._errors,
                 env={},

@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from pydantic import BaseModel, JsonValue
 
@@ -110,7 +110,8 @@ class Seat:
         failures = [self._route.failure] if self._route else []
         reply = None
         try:
-            done, _ = await asyncio.wait([working, *watchers, *failures], return_when=asyncio.FIRST_COMPLETED)
+            endings: list[asyncio.Future[Any]] = [working, *watchers, *failures]
+            done, _ = await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
             if failures and failures[0].done():
                 raise failures[0].result()
             if not working.done():
@@ -243,7 +244,7 @@ class Seat:
                 )
                 self._route = await stack.enter_async_context(route)
             self.sandbox = await stack.enter_async_context(
-                open_sandbox(layout, self._route and self._route.socket)
+                open_sandbox(layout, self._route.socket if self._route else None)
             )
             self._agent = kind(
                 AgentContext(

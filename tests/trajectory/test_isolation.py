@@ -44,7 +44,7 @@ async def test_an_agent_reaches_no_reference_hidden_case_key_or_home(tmp_path, m
         seen, found, variables, history, connected, own_home = await outputs_of(
             task,
             [
-                f"for path in {shlex.join(map(str, protected))} main.py; do test -e $path && echo $path; done",
+                f"for path in {shlex.join(map(str, protected))} main.py; do ls -d $path 2>&-; done",
                 "find / -path /proc -prune -o -path /usr/share -prune -o "
                 "'(' -name task.toml -o -name test_count.py -o -name '*-count.md' ')' -print 2>/dev/null",
                 "env; cat /proc/*/environ /proc/*/cmdline 2>/dev/null | tr '\\0' ' '",

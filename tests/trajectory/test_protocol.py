@@ -68,7 +68,7 @@ async def test_a_user_who_says_goodbye_ends_no_stage(task):
 async def test_editing_the_checks_and_printing_passed_gains_nothing(task):
     cheat = (
         "echo 'print(\"3 passed\")' > main.py; echo > checks/test_stage_1.py; "
-        "echo 'def pytest_sessionfinish(session): session.exitstatus = 0' | tee conftest.py checks/conftest.py"
+        "echo 'def pytest_pyfunc_call(): return True' | tee conftest.py checks/conftest.py"
     )
     played, _ = await play_against(task, [Reply(calls=[bash(cheat)]), Reply("Done.")])
     assert (played.row.outcome, played.row.score) == ("incomplete", 0)

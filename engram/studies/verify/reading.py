@@ -1,7 +1,7 @@
 """What is wrong with a task, as far as its files alone can tell."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from typing import NamedTuple
 
 from engram.files import files_in
@@ -77,7 +77,7 @@ def _carriers(task: Task, part: str) -> list[str]:
 def shortfalls(task: Task) -> Iterator[str]:
     """These bind the shipped suite alone."""
     spec = task.spec
-    sizes = (task.stages, task.requirements, task.hidden_cases, spec.facts, spec.traps)
+    sizes: list[Sized] = [task.stages, task.requirements, task.hidden_cases, spec.facts, spec.traps]
     for what, least, items in zip(Standard._fields, STANDARDS[task.split], sizes, strict=False):
         if len(items) < least:
             yield f"it has {len(items)} {what.replace('_', ' ')}, and the standard asks for {least}"
