@@ -43,7 +43,8 @@ def embedded_ray(folder_name: str) -> Iterator[None]:
     # Without this file Ray asks cloud metadata addresses which cloud it is on, whatever its settings.
     (home / "ray_bootstrap_config.yaml").write_text("{}\n")
     # Ray would make its own token, and say so on stderr.
-    (home / ".ray").mkdir()
+    (home / ".ray").mkdir(mode=0o700)
+    (home / ".ray" / "auth_token").touch(mode=0o600)
     (home / ".ray" / "auth_token").write_text(secrets.token_hex(32))
     variables = {name: os.environ[name] for name in INHERITED if name in os.environ} | QUIET
     variables |= {

@@ -98,7 +98,7 @@ def install() -> None:
 
     _sqlite3.connect = connect
     os.fsync = watched(os.fsync)  # type: ignore[assignment]
-    os.fdatasync = watched(os.fdatasync)
+    os.fdatasync = watched(os.fdatasync)  # type: ignore[assignment]
     sys.addaudithook(watch_files)
 
 
