@@ -1,0 +1,1 @@
+"""A scheduler that hands due runs to workers. Inside it, instants are whole Unix seconds."""
