@@ -1,0 +1,1 @@
+"""Gift cards for a street of shops."""
