@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from engram import events as ev
+from engram.analysis.transcript import packed
 from engram.measures import tokens
 from engram.measures.judged import judged_columns
 from engram.measures.row import UNMEASURED, Row, grade_of, measure
@@ -26,6 +27,7 @@ class TrajectoryDigest:
     offered: list[str] = field(default_factory=list)
     openings: list[Opening] = field(default_factory=list)
     graded: ev.Graded | None = None
+    transcript: str = ""
     judged: dict[str, float | None] = field(default_factory=dict)  # in a memory study
 
 
@@ -37,13 +39,16 @@ class RunDigest:
     distilling_usd: list[float | None] = field(default_factory=list)  # by distill or evolve job
 
 
-def digest_run(run: Run) -> RunDigest:
+def digest_run(run: Run, transcripts_among: int = 0) -> RunDigest:
+    """`transcripts_among` is the number of trajectories on the page, or 0 to keep no transcript."""
     digest = RunDigest(run)
     unread = set(run.keys())
     for slot in scheduled_slots(run.manifest):
         trajectory, grade = run.history(slot.trajectory_key), run.history(slot.grade_key)
         unread -= {slot.trajectory_key, slot.grade_key}
         digest.trajectories.append(_digest(slot, trajectory, grade))
+        if transcripts_among:
+            digest.trajectories[-1].transcript = packed(trajectory, grade, transcripts_among)
         if run.manifest.study == "memory":
             digest.trajectories[-1].judged = judged_columns(run, slot)
         digest.notices.update(_notices(trajectory.kept + grade.kept))

@@ -16,7 +16,7 @@ from engram.analysis.study import Caveat, Details, Study, listed
 from engram.errors import InputError
 from engram.measures.row import UNMEASURED, Row
 from engram.settings import BASELINE, PLACEBO
-from engram.store.keys import LEARNING_ARM, Slot
+from engram.store.keys import LEARNING_ARM, Slot, scheduled_slots
 from engram.store.run import Run
 
 _TEXT_COLUMNS = ("task", "arm", "repeat", "outcome", "budget")
@@ -24,14 +24,15 @@ _TEXT_COLUMNS = ("task", "arm", "repeat", "outcome", "budget")
 _INCIDENTAL = {"tasks", "banks", "placebo", "repeats", "seed", "concurrency", "max_cost", "max_requests"}
 
 
-def read_runs(runs: list[Run]) -> Study:
+def read_runs(runs: list[Run], transcripts: bool = False) -> Study:
     _check_comparable(runs)
-    return study_of([examine(run) for run in runs])
+    among = sum(len(scheduled_slots(run.manifest)) for run in runs) if transcripts else 0
+    return study_of([examine(run, among) for run in runs])
 
 
-def examine(run: Run) -> tuple[RunDigest, Reconciliation]:
+def examine(run: Run, transcripts_among: int = 0) -> tuple[RunDigest, Reconciliation]:
     stored = stored_table(run)
-    digest = digest_run(run)
+    digest = digest_run(run, transcripts_among)
     if manifest_was_edited(run):
         return digest, Reconciliation("unreconciled", "manifest.json was changed after the run sealed it")
     return digest, reconcile(stored, [trajectory.row for trajectory in digest.trajectories])
@@ -65,6 +66,7 @@ def study_of(examined: list[tuple[RunDigest, Reconciliation]]) -> Study:
         found = [*_unreconciled(reconciliation), *caveats.of_run(digest)]
         study.caveats += [Caveat(label, prefix + text) for label, text in found]
 
+    study.transcripts = {slot: t.transcript for slot, t in placed.items() if t.transcript}
     table = _table(placed)
     is_learning = table["arm"] == LEARNING_ARM
     study.table = table[~is_learning].reset_index(drop=True)

@@ -18,8 +18,13 @@ def load(
     *sources: str | os.PathLike[str],
     lower_is_better: Sequence[str] = (),
     higher_is_better: Sequence[str] = (),
+    transcripts: bool = False,
 ) -> Study:
-    """Read runs, Harbor job folders or one CSV. The options name a table's own metric columns."""
+    """Read runs, Harbor job folders or one CSV.
+
+    The first two options name a table's own metric columns. `transcripts` keeps them now, which spares
+    `Report.to_html` a second reading of the logs.
+    """
     paths = [Path(source) for source in sources]
     if not paths:
         raise InputError("Name a run, Harbor's job folders or a CSV to report on.")
@@ -29,7 +34,7 @@ def load(
         if any(path.samefile(other) for other in paths[:index]):
             raise InputError(f"{path} is named twice. Name it once.")
     try:
-        study = _read(paths)
+        study = _read(paths, transcripts)
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from None
     lower = {column_name(name): False for name in higher_is_better}
@@ -46,7 +51,7 @@ def load(
     return study
 
 
-def _read(paths: list[Path]) -> Study:
+def _read(paths: list[Path], transcripts: bool) -> Study:
     if len(paths) == 1 and not paths[0].is_dir():
         beside = Run(paths[0].parent)
         if paths[0] == beside.results_path and _is_calibration(beside):
@@ -54,7 +59,7 @@ def _read(paths: list[Path]) -> Study:
         return read_table(paths[0])
     runs = [Run(path) for path in paths if Run(path).manifest_path.exists()]
     if len(runs) == len(paths):
-        return read_runs(runs)
+        return read_runs(runs, transcripts)
     if runs or not all(path.is_dir() for path in paths):
         raise InputError(f"{listed(paths)} cannot be read together. Name runs, Harbor's jobs or one CSV.")
     jobs = []

@@ -35,7 +35,7 @@ def first_prompt(study: Study) -> pd.DataFrame:
     first = prompts[0] if study.runs else min(prompts, key=_natural_order)
     names = [metric.name for metric in JUDGED if metric.name in study.table]
     scores = study.measured[study.measured["task"] == first].groupby(["task", "arm"], sort=False)[names]
-    return scores.mean().dropna(how="all").reset_index().rename(columns={"task": "prompt"})
+    return pd.DataFrame(scores.mean()).dropna(how="all").reset_index().rename(columns={"task": "prompt"})
 
 
 def guesses(study: Study) -> pd.DataFrame:

@@ -49,6 +49,7 @@ class Study:
     making_cost_usd: dict[str, float | None] = field(default_factory=dict)  # by arm
     runs: list[Run] = field(default_factory=list)
     logs: dict[Slot, tuple[Run, Slot]] = field(default_factory=dict)  # where each row's events are
+    transcripts: dict[Slot, str] = field(default_factory=dict)  # packed for the page, if asked for
 
     @property
     def unit_name(self) -> str:

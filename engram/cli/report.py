@@ -45,7 +45,7 @@ def report(
     for target in filter(None, (html, markdown, latex)):
         _check_target(target, [*sources, *ratings])
     directions = {"lower_is_better": lower_is_better or [], "higher_is_better": higher_is_better or []}
-    studies = [load(*sources, **directions)] if sources else []
+    studies = [load(*sources, **directions, transcripts=bool(html) and transcripts)] if sources else []
     result = analyze(*studies, versus=versus, ratings=ratings, title=title)
     files: list[tuple[Path | None, Callable[[], str]]] = [
         (html, lambda: result.to_html(transcripts=transcripts)),

@@ -75,7 +75,9 @@ def measure(slot: Slot, trajectory: History, grade: History) -> Row:
         return Row(**slot._asdict(), outcome="infrastructure_error" if gave_up else "unfinished")
 
     passed = sum(case.status == "passed" for case in graded.cases)
-    spoken = [event for event in events if event.type == "user_spoke"]
+    # Nearly all events are calls of a model or a tool, so the measures that need neither skip them.
+    rare: list[Event] = [e for e in events if e.type not in ("model_call", "tool_call", "agent_said")]
+    spoken = [event for event in rare if event.type == "user_spoke"]
     values = {
         "score": passed / len(graded.cases) if graded.cases else None,
         "cases_passed": passed,
@@ -83,12 +85,12 @@ def measure(slot: Slot, trajectory: History, grade: History) -> Row:
         "budget": (ended.detail or None) if ended.outcome == "budget" else None,
         "user_turns": len(spoken),
         "user_fallbacks": sum(message.fallback is not None for message in spoken),
-        "compactions": sum(event.type == "compacted" for event in events),
-        "lines_written": thrash.lines_written(events),
-        "lines_removed": thrash.lines_removed(events),
+        "compactions": sum(event.type == "compacted" for event in rare),
+        "lines_written": thrash.lines_written(rare),
+        "lines_removed": thrash.lines_removed(rare),
         "coding_seconds": round(time.coding_seconds(events), 3),
         "waiting_seconds": round(time.waiting_seconds(events), 3),
-        "cpu_seconds": _rounded(time.cpu_seconds(events), 3),
+        "cpu_seconds": _rounded(time.cpu_seconds(rare), 3),
         **_agent_tokens(events),
         **_tool_use(events),
         **_other_spend(trajectory),

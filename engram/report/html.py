@@ -2,8 +2,6 @@
 
 import base64
 import hashlib
-import json
-import zlib
 from importlib import resources
 from typing import TYPE_CHECKING, Any
 
@@ -12,18 +10,13 @@ import numpy as np
 
 from engram.analysis.metrics import HEADLINE
 from engram.analysis.study import Study
-from engram.measures.row import grade_of
+from engram.analysis.transcript import packed
 from engram.report import numbers
 from engram.report.plots import task_anchor
-from engram.report.transcript import Entry, clipped, entries, grade_entry
 from engram.store.keys import Slot
 
 if TYPE_CHECKING:
     from engram.report.build import Report
-
-# Shared among the trajectories, so that the page stays small enough to open and to send.
-TRANSCRIPT_CHARACTERS = 60_000_000
-_SHORTEST_CLIP, _LONGEST_CLIP = 90, 20_000
 
 
 def render(template: str, **values: object) -> str:
@@ -48,7 +41,7 @@ def report_page(report: "Report", *, transcripts: bool) -> str:
         "report.html",
         report=report,
         viewer=viewer,
-        packed=[packed for _, packed in shown],
+        packed=[transcript for _, transcript in shown],
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
@@ -63,28 +56,16 @@ def _trajectories(study: Study) -> list[tuple[dict[str, Any], str]]:
     shown = []
     for row in rows:
         slot = Slot(row["task"], row["arm"], row["repeat"])
-        run, stored = study.logs[slot]
-        transcript = entries(run.history(stored.trajectory_key).kept)
-        if graded := grade_of(run.history(stored.grade_key)):
-            transcript.append(grade_entry(graded))
         figures = [
             f"{metric.label} {numbers.amount(row[metric.name], metric.name)}"
             for metric in HEADLINE
             if not study.is_calibration and not np.isnan(row[metric.name])
         ]
         summary = {**slot._asdict(), "summary": " · ".join([row["outcome"], *figures])}
-        shown.append((summary, _packed(transcript, TRANSCRIPT_CHARACTERS // len(rows))))
+        shown.append((summary, study.transcripts.get(slot) or _read_transcript(study, slot)))
     return shown
 
 
-def _packed(transcript: list[Entry], budget: int) -> str:
-    """Compressed, so the browser parses only the transcripts that are opened. Long texts are cut first."""
-    lengths = np.array([len(text) for entry in transcript for text in entry[1:]])
-    most = _LONGEST_CLIP
-    while most > _SHORTEST_CLIP and np.minimum(lengths, most).sum() > budget:
-        most = most * 4 // 5
-    cut = [
-        (kind, clipped(title, most), clipped(text, _LONGEST_CLIP if kind == "user" else most))
-        for kind, title, text in transcript
-    ]
-    return base64.b64encode(zlib.compress(json.dumps(cut).encode(), 1)).decode()
+def _read_transcript(study: Study, slot: Slot) -> str:
+    run, stored = study.logs[slot]
+    return packed(run.history(stored.trajectory_key), run.history(stored.grade_key), among=len(study.logs))

@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from engram.analysis.ratings import QUESTIONS, SHEET_COLUMNS, sample_id
+from engram.analysis.transcript import entries
 from engram.errors import InputError
 from engram.events import Event, OfferedSkill, SkillsOffered
-from engram.measures.row import UNMEASURED, grade_of, measure
+from engram.measures.row import UNMEASURED, measure
 from engram.measures.skills import SkillWatcher
 from engram.measures.table import csv_text
 from engram.report.html import render
-from engram.report.transcript import entries, grade_entry
 from engram.store.keys import LEARNING_ARM, Slot, scheduled_slots
 from engram.store.run import Run
 
@@ -34,9 +34,7 @@ def export_review(run: Run, size: int, folder: Path, seed: int | None = None) ->
     blind = _Blindfold(skills, run.manifest.arms)
     folder.mkdir(parents=True, exist_ok=True)
     for name, slot in samples:
-        transcript = entries(blind.over(run.history(slot.trajectory_key).kept))
-        if graded := grade_of(run.history(slot.grade_key)):
-            transcript.append(grade_entry(graded))
+        transcript = entries(blind.over(run.history(slot.trajectory_key).kept), run.history(slot.grade_key))
         page = render("sample.html", name=name, task=slot.task, transcript=transcript)
         (folder / f"{name}.html").write_text(page, encoding="utf-8")
     rows = [(name, slot.task) for name, slot in samples]

@@ -4,6 +4,7 @@ import sys
 import pytest
 from markdown_it import MarkdownIt
 
+import engram
 from engram.cli import main
 from engram.report import numbers
 from tests.analysis.examples import small_run, table_report
@@ -54,6 +55,13 @@ def test_the_commands(tmp_path, command):
     assert "departures" in command("ledger", tmp_path)[1]
     assert command("export", run.path, "--review", 2)[0] == 0
     assert len(list(run.path.glob("review/s*.html"))) == 2
+
+
+def test_the_page_is_the_same_whenever_its_transcripts_are_read(tmp_path):
+    run = small_run(tmp_path / "run", learning_tasks=1)
+    early, late = (engram.analyze(engram.load(run.path, transcripts=now)).to_html() for now in (True, False))
+    assert early == late
+    assert early.count('class="packed"') == 9
 
 
 def test_bad_usage_is_a_message_and_status_2(tmp_path, command):
