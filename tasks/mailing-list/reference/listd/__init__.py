@@ -1,0 +1,1 @@
+"""A mailing list server."""
