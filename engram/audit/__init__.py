@@ -1,0 +1,1 @@
+"""The leakage audit: capabilities may overlap, solutions may not."""

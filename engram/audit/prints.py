@@ -1,0 +1,111 @@
+"""A file's code as weighted passages: whole blocks, functions and windows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engram.audit.blocks import Block, Contents
+from engram.audit.features import EXACT_RUN, Features, Hashes, Offsets, Tokens, features, mix
+from engram.audit.rarity import table_keys, weigh
+
+WINDOW_TOKENS = 140
+LEAST_TOKENS = 12  # a shorter passage is not worth a row
+MOST_REPEATS = 8  # of one feature in a passage; each counts for less than the one before
+
+
+@dataclass(frozen=True)
+class Prints:
+    """Passage `n` has the features `keys[bounds[n]:bounds[n + 1]]`. In a program, passage 0 is all of it."""
+
+    keys: NDArray[np.uint32]
+    weights: NDArray[np.float32]
+    bounds: Offsets
+    masses: NDArray[np.float64]
+    tokens: Offsets
+    spans: Offsets  # start and end, in the blocks laid end to end
+    is_program: bool
+
+
+def bases(blocks: Sequence[Block]) -> list[int]:
+    """Where each block starts when they are laid end to end, and then where they end."""
+    return [0, *accumulate(len(block.source) + 1 for block in blocks)]
+
+
+def ranges(starts: Offsets, ends: Offsets) -> tuple[Offsets, Offsets]:
+    """Every index of the ranges, and the range that each came from."""
+    sizes = ends - starts
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return np.arange(len(owners)) + (starts - (np.cumsum(sizes) - sizes))[owners], owners
+
+
+def read_blocks(blocks: Sequence[Block]) -> tuple[Tokens, Features]:
+    pieces = [(base, block.syntax) for base, block in zip(bases(blocks), blocks, strict=False)]
+    tokens = Tokens(pieces)
+    return tokens, features(pieces, tokens)
+
+
+def starter_runs(starter: Iterable[Contents]) -> Hashes:
+    runs = [Tokens([(0, block.syntax)]).exact_runs() for contents in starter for block in contents.blocks]
+    return np.unique(np.concatenate([np.zeros(0, np.uint64), *runs]))
+
+
+def _given(tokens: Tokens, starter: Hashes) -> NDArray[np.bool_]:
+    """Which tokens are starter code."""
+    runs = tokens.exact_runs()
+    found = np.flatnonzero(starter[np.minimum(np.searchsorted(starter, runs), len(starter) - 1)] == runs)
+    given = np.zeros(len(tokens.offsets), bool)
+    given[ranges(found, found + EXACT_RUN)[0]] = True
+    return given
+
+
+def _spans(blocks: Sequence[Block], offsets: Offsets) -> Offsets:
+    spans = []
+    for base, block in zip(bases(blocks), blocks, strict=False):
+        end = base + len(block.source)
+        spans.append((base, end))
+        first, last = np.searchsorted(offsets, (base, end)).tolist()
+        spans += [(base + start, base + stop) for start, stop in block.syntax.functions]
+        if last - first > WINDOW_TOKENS * 1.25:
+            final = last - WINDOW_TOKENS
+            for start in [*range(first, final, WINDOW_TOKENS // 2), final]:
+                spans.append((int(offsets[start]), int(offsets[start + WINDOW_TOKENS - 1]) + 1))
+    return np.array(spans, np.int64).reshape(-1, 2)
+
+
+def take_prints(contents: Contents, starter: Hashes) -> Prints:
+    tokens, found = read_blocks(contents.blocks)
+    hashes, offsets, weights = found.hashes, found.offsets, weigh(found)
+    counted = tokens.all_offsets
+    if len(starter) and (given := _given(tokens, starter)).any():
+        own = ~given[np.maximum(np.searchsorted(tokens.offsets, offsets, "right") - 1, 0)]
+        hashes, offsets, weights = hashes[own], offsets[own], weights[own]
+        counted = counted[~given[np.maximum(np.searchsorted(tokens.offsets, counted, "right") - 1, 0)]]
+    spans = _spans(contents.blocks, counted)
+    sizes = np.diff(np.searchsorted(counted, spans)).ravel()
+    is_program = contents.is_program and bool(sizes[0] >= LEAST_TOKENS)
+    spans, sizes = spans[sizes >= LEAST_TOKENS], sizes[sizes >= LEAST_TOKENS]
+
+    rows, passages = ranges(*np.searchsorted(offsets, spans).T)
+    packed = (passages.astype(np.uint64) << np.uint64(32)) | table_keys(hashes)[rows]
+    order = np.argsort(packed)
+    packed, rows = packed[order], rows[order]
+    count = np.arange(len(packed))
+    is_first = np.ones(len(packed), bool)
+    is_first[1:] = packed[1:] != packed[:-1]
+    repeat = count - np.maximum.accumulate(np.where(is_first, count, 0))
+    kept = repeat < MOST_REPEATS
+    rows, passages, repeat = rows[kept], passages[kept], repeat[kept]
+    keys = table_keys(mix(hashes[rows], repeat.astype(np.uint64)))
+    weights = weights[rows] / (1 + repeat).astype(np.float32)
+    return Prints(
+        keys=keys,
+        weights=weights,
+        bounds=np.searchsorted(passages, np.arange(len(spans) + 1)),
+        masses=np.bincount(passages, weights, len(spans)).astype(np.float64),
+        tokens=sizes,
+        spans=spans,
+        is_program=is_program,
+    )
