@@ -58,11 +58,14 @@ class FreeSlot:
 
 @dataclass(frozen=True)
 class Ended:
-    """failed: try again. hopeless: another try would fail too. stopped: so would every other job."""
+    """failed: try again. lost: its worker was, so try again more patiently.
+
+    hopeless: another try would fail too. stopped: so would every other job.
+    """
 
     key: str
     attempt: int
-    how: Literal["finished", "paused", "failed", "hopeless", "stopped"]
+    how: Literal["finished", "paused", "failed", "lost", "hopeless", "stopped"]
     cause: str = ""
 
 

@@ -65,7 +65,7 @@ class RemoteWorker:
             for slot in self._slots.values():
                 slot.cancel()
             for key in list(self.endings):
-                self._end(Ended(key, self._attempts[key], "failed", cause))
+                self._end(Ended(key, self._attempts[key], "lost", cause))
 
     async def _hold_slot(self, number: int) -> None:
         async with self._request_slots:

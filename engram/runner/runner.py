@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from engram.store.writer import Writer
 if TYPE_CHECKING:
     from engram.runner.pool import Pool, PoolOptions
 
-TRIES = 3  # in a row with no new checkpoint
+TRIES = {"failed": 3, "lost": 10, "hopeless": 1}  # in a row with no new checkpoint
 GRACE_SECONDS = 10
 COST_GRACE_SECONDS = 600  # long enough for a model call and its tools to end, so that none is paid twice
 
@@ -136,13 +137,17 @@ class Runner:
 
     async def _see_through(self, job: Job, ending: "asyncio.Future[Ended] | None", phase: "_Phase") -> None:
         state = self.writer.jobs[job.key]
-        tries, checkpoint = 0, state.checkpoint
+        tries, checkpoint = Counter[str](), state.checkpoint
         while ending is not None:
             ended = await ending
             if state.finished or ended.how in ("finished", "paused"):
                 break
-            tries, checkpoint = 1 if state.checkpoint is not checkpoint else tries + 1, state.checkpoint
-            gave_up = self.stop_reason is None and (ended.how == "hopeless" or tries >= TRIES)
+            if state.checkpoint is not checkpoint:
+                tries, checkpoint = Counter(), state.checkpoint
+            tries[ended.how] += 1
+            gave_up = (
+                self.stop_reason is None and ended.how != "stopped" and tries[ended.how] >= TRIES[ended.how]
+            )
             failure = AttemptFailed(cause=ended.cause, gave_up=gave_up)
             try:
                 self.writer.append(job.key, ended.attempt, [dump_event(failure, ended.attempt)])

@@ -149,7 +149,7 @@ class Worker:
         except Paused:
             ended = Ended(key, attempt, "paused")
         except asyncio.CancelledError:
-            ended = Ended(key, attempt, "paused" if self._halted else "failed", "the driver fell silent")
+            ended = Ended(key, attempt, "paused" if self._halted else "lost", "the driver fell silent")
         except Exception as error:
             ended = _ending(key, attempt, error)
         del self._jobs[key]

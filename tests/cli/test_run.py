@@ -143,7 +143,7 @@ def test_twenty_kills_lose_and_repeat_nothing(tmp_path):
         while kills.total() < 20:
             if chance.random() < 0.8:  # otherwise the kill may come as Ray starts
                 billed = provider.billed
-                wait_for(lambda: provider.billed != billed)  # noqa: B023
+                wait_for(lambda: provider.billed != billed or driver.poll() is not None)  # noqa: B023
             time.sleep(chance.uniform(0, 2))
             assert driver.poll() is None, driver.communicate()
             seen.update(descendants(driver))
