@@ -127,8 +127,9 @@ def _rests_on_one_metric(effects: dict[str, Effect]) -> list[Sentence]:
 
 def _calibration(study: Study) -> list[Sentence]:
     measured = study.measured
-    text = f"{int((measured['score'] == 1).sum())} of {len(study.table)} passed every hidden case."
-    if failed := list(measured.loc[measured["score"] != 1, "task"].unique()):
+    with_cases = int((study.table["cases_total"] != 0).sum())  # a prompt may have none
+    text = f"{int((measured['score'] == 1).sum())} of {with_cases} passed every hidden case."
+    if failed := list(measured.loc[measured["score"] < 1, "task"].unique()):
         text += f" These tasks did not: {listed(failed, 20)}."
     return [
         Sentence(

@@ -60,6 +60,7 @@ function showTask(task) {
   const own = trajectories.map((trajectory, index) => ({ ...trajectory, index })).filter((t) => t.task === task);
   const left = own.find((t) => t.arm === versus) ?? own[0];
   const right = own.find((t) => t.arm !== left.arm) ?? own.find((t) => t !== left) ?? left;
+  panes[1].hidden = right === left;
   [left, right].forEach((shown, side) => {
     const choice = panes[side].querySelector("select");
     choice.replaceChildren(...own.map((t) => new Option(`${t.arm}, repeat ${t.repeat}`, t.index)));
