@@ -1,0 +1,1 @@
+"""Dated lots, the orders that want them, and what every unit cost."""
