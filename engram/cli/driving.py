@@ -7,6 +7,7 @@ from engram.cli.common import choose_sandbox, console
 from engram.cli.views import CALIBRATION, describe, live_view, print_summary, row_line
 from engram.errors import RunStopped
 from engram.gateway.keys import read_keys
+from engram.runner.cluster import check_address
 from engram.settings import Settings
 from engram.store.writer import Writer
 from engram.studies.creation import check_prices
@@ -19,7 +20,9 @@ def check_before_start(settings: Settings, *, trusted: bool) -> tuple[Settings, 
     keys = read_keys(settings.roles.values(), os.environ)
     check_prices(settings)
     versions_here(settings)
-    if settings.cluster is None:  # a cluster's nodes prove their own sandboxes
+    if settings.cluster is not None:
+        check_address(settings.cluster)  # its nodes prove their own sandboxes
+    else:
         asked = settings.sandbox if "sandbox" in settings.model_fields_set else None
         settings = settings.model_copy(update={"sandbox": choose_sandbox(asked, trusted=trusted)})
     return settings, keys

@@ -41,6 +41,7 @@ def refusal(tmp_path, monkeypatch, capsys):
         ),
         (["--repeats", "0"], "--repeats: Input should be greater than 0"),
         (["--max-minutes", "nan"], "--max-minutes"),
+        (["--cluster", "ray://head:10001"], "--cluster takes `auto` or the head's HOST:PORT"),
         (["--sandbox", "docker"], "--sandbox"),
         ([*LOCAL, "--max-cost", "5"], "the price of openai:m is unknown"),
         (["--out", "count"], "count already holds something"),

@@ -2,6 +2,7 @@ import asyncio
 import json
 import random
 import signal
+import subprocess
 import time
 from collections import Counter
 
@@ -172,3 +173,24 @@ def test_twenty_kills_lose_and_repeat_nothing(tmp_path):
         for p in psutil.process_iter(["environ"])
         if (p.info["environ"] or {}).get("HOME") == str(tmp_path / "home")
     ]
+
+
+@pytest.mark.slow
+def test_a_full_disk_stops_the_run_and_loses_nothing(tmp_path):
+    """It needs root, to mount a small disk."""
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    steps = [Reply(calls=[bash(SOLVE)]), Reply("Done.")]
+    steps += [Reply(calls=[bash("head -c 3000000 /dev/urandom > noise")]), Reply("Done.")] * 2
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2m", "none", disk], check=True)
+    try:
+        with Provider(steps) as provider:
+            words = ["--tasks", small_task(tmp_path), "--out", disk / "run", *model_options(provider)]
+            stopped = engram(tmp_path, "run", *words, "--user", "scripted", status=3)
+            assert "the disk is full" in stopped.stderr and "engram resume" in stopped.stderr
+            subprocess.run(["mount", "-o", "remount,size=20m", disk], check=True)
+            engram(tmp_path, "resume", disk / "run")
+        assert [(row["score"], row["model_calls"]) for row in rows(disk / "run")] == [("1.0", "4")]
+        assert len(provider.requests) == 6
+    finally:
+        subprocess.run(["umount", disk], check=True)
