@@ -1,0 +1,1 @@
+"""Incremental builds from content hashes."""
