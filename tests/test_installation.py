@@ -73,7 +73,8 @@ def test_the_installed_package_runs_for_an_ordinary_user(folder, source):
         engram("run", "--tasks", "gift-cards", "--out", "run")
         assert [(row["outcome"], row["score"]) for row in rows(folder / "run")] == [("delivered", "1.0")]
         return
-    search = f"find / -path /proc -prune -o -name task.toml -print; ls {folder}/venv/lib; mkdir -p a/b; chmod 0 a/b a"
+    search = f"find / -path /proc -prune -o -name task.toml -print; ls {folder}/venv/lib"
+    search += "; mkdir -p locked/inner; chmod 0 locked/inner locked"
     with Provider([Reply(calls=[bash(search)]), Reply("Done.")]) as provider:
         engram(
             "run",

@@ -20,7 +20,8 @@ def served(tmp_path):
     programs = python_environment("small-model", "torch==2.13.0", "transformers[serving]", "requests") / "bin"
     hub = {name: value for name, value in os.environ.items() if name.startswith(("HF_HUB_", "SSL_CERT_"))}
     env = environment(tmp_path, HF_HOME=str(KEPT / "models"), **hub)
-    download = f"import huggingface_hub as hub; hub.snapshot_download({MODEL!r}, allow_patterns=['*.json', '*.safetensors'])"
+    wanted = ["*.json", "*.safetensors"]
+    download = f"import huggingface_hub as hub; hub.snapshot_download({MODEL!r}, allow_patterns={wanted})"
     subprocess.run([programs / "python", "-c", download], env=env, check=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
