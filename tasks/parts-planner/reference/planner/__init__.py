@@ -1,0 +1,1 @@
+"""Bills of materials, by date and by edition."""
