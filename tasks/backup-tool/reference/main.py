@@ -1,0 +1,6 @@
+import sys
+
+from keeper.commands import run_chain
+
+if __name__ == "__main__":
+    sys.exit(run_chain(sys.argv[1:]))
