@@ -10,7 +10,11 @@ def _option(panel: str, help: str, metavar: str | None = None) -> Any:
     return typer.Option(help=help, metavar=metavar, rich_help_panel=panel, show_default=False)
 
 
-WHAT, WHO, LIMITS, WHERE = "What to run", "Agent and user", "Limits", "Where"
+def _flag(panel: str, name: str, help: str) -> Any:
+    return typer.Option(name, help=help, rich_help_panel=panel)
+
+
+WHAT, BANKS, WHO, LIMITS, WHERE = "What to run", "Banks", "Agent and user", "Limits", "Where"
 
 Tasks = Annotated[str | None, _option(WHAT, "learning, transfer, all, ids or folders, with commas.", "TASKS")]
 Repeats = Annotated[
@@ -20,6 +24,21 @@ Seed = Annotated[int | None, _option(WHAT, "For the order in which arms start.",
 Config = Annotated[
     Path | None, _option(WHAT, "TOML with these names, and an endpoint for each role.", "FILE")
 ]
+DryRun = Annotated[
+    bool, _flag(WHAT, "--dry-run", "Print the plan and a range for its cost, and run nothing.")
+]
+
+Bank = Annotated[list[str] | None, _option(BANKS, "A folder of skills, as an arm. Repeatable.", "[NAME=]DIR")]
+Placebo = Annotated[bool, _flag(BANKS, "--placebo", "Add an arm with a bank of that size and no advice.")]
+PreloadSkills = Annotated[bool, _flag(BANKS, "--preload-skills", "Put the whole bank in the prompt.")]
+PointAtSkills = Annotated[bool, _flag(BANKS, "--point-at-skills", "Tell the agent to read the skills.")]
+Evolve = Annotated[
+    str | None,
+    _option(BANKS, "Your harness, or `builtin`: it writes the next bank after each batch.", "COMMAND"),
+]
+BatchSize = Annotated[int | None, _option(BANKS, "Learning tasks between two steps of --evolve. 5.", "N")]
+EvolveMinutes = Annotated[float | None, _option(BANKS, "For one step of your harness. 60.", "N")]
+Waivers = Annotated[Path | None, _option(BANKS, "Audit findings that you have reviewed, as TOML.", "FILE")]
 
 Agent = Annotated[
     str | None, _option(WHO, "builtin, reference, codex, claude-code, command or manual.", "NAME")

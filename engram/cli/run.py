@@ -14,6 +14,10 @@ def run(
     repeats: options.Repeats = None,
     seed: options.Seed = None,
     config: options.Config = None,
+    bank: options.Bank = None,
+    placebo: options.Placebo = False,
+    preload_skills: options.PreloadSkills = False,
+    point_at_skills: options.PointAtSkills = False,
     agent: options.Agent = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
@@ -34,19 +38,9 @@ def run(
     """
     given = {name: value for name, value in locals().items() if name != "config"}
     from engram.cli.choices import read_choices
-    from engram.cli.driving import check_before_start, drive
-    from engram.studies.creation import check_tasks, default_folder, new_manifest, new_run, task_entry
-    from engram.tasks.catalogue import is_shipped, select
+    from engram.cli.starting import start
 
-    choices = read_choices(config, given)
-    chosen = select(choices.settings.tasks)
-    check_tasks(chosen, choices.settings)
-    trusted = choices.settings.agent == "reference" and all(map(is_shipped, chosen))
-    settings, keys = check_before_start(choices.settings, trusted=trusted)
-    with new_run(choices.out or default_folder()) as writer:
-        entries = [task_entry(task, writer.objects) for task in chosen]
-        writer.save_manifest(new_manifest("run", settings, entries))
-        drive(writer, keys)
+    start("run", read_choices(config, given))
 
 
 def resume(

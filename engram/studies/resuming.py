@@ -8,6 +8,7 @@ from engram.errors import InputError
 from engram.store.manifest import Manifest
 from engram.store.objects import hash_folder
 from engram.store.writer import Writer
+from engram.studies.arms import hash_of_copy
 from engram.studies.creation import check_prices
 from engram.studies.requirements import versions_here
 from engram.tasks.catalogue import shipped_folders
@@ -83,6 +84,9 @@ def _changed_folders(manifest: Manifest) -> Iterator[str]:
         source = Path(task.source) if task.source else shipped.get(task.id)
         if source is not None and source.is_dir() and hash_folder(source) != task.folder:
             yield f"the task {task.id} has changed in {source}"
+    for arm, folder in manifest.settings.banks.items():
+        if Path(folder).is_dir() and hash_of_copy(Path(folder)) != manifest.banks[arm].folder:
+            yield f"the bank {arm} has changed in {folder}"
 
 
 def _changed_programs(manifest: Manifest, versions: dict[str, str]) -> Iterator[str]:

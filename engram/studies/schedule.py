@@ -1,12 +1,13 @@
 """From a manifest's slots to jobs."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from engram.runner.job import Job
 from engram.runner.runner import Runner
 from engram.store.keys import Slot, scheduled_slots
+from engram.store.manifest import BankEntry
 from engram.store.run import Run
 from engram.studies.task_jobs import TaskParams
 
@@ -21,14 +22,21 @@ def in_groups(slots: Iterable[Slot], seed: int) -> dict[str, list[Slot]]:
     return groups
 
 
-def jobs_for(run: Run, slots: Iterable[Slot]) -> list[Job]:
+def jobs_for(run: Run, slots: Iterable[Slot], banks: Mapping[str, BankEntry] | None = None) -> list[Job]:
+    """`banks`, by arm, stands in for the manifest's while a bank is still being made."""
     manifest = run.manifest
+    banks = manifest.banks if banks is None else banks
+    names = sorted({name for bank in banks.values() for name in bank.skills})
     tasks = {task.id: task for task in manifest.tasks}
     hidden = [run.path.resolve(), *{Path(task.source).parent for task in manifest.tasks if task.source}]
+    hidden += map(Path, manifest.settings.banks.values())
     jobs = []
     for name, group in in_groups(slots, manifest.settings.seed).items():
         for slot in group:
-            given = TaskParams(task=tasks[slot.task], settings=manifest.settings, hidden=hidden)
+            bank = banks[slot.arm].folder if slot.arm in banks else None
+            given = TaskParams(
+                task=tasks[slot.task], settings=manifest.settings, hidden=hidden, bank=bank, skill_names=names
+            )
             params = given.model_dump(mode="json")
             jobs += [
                 Job(slot.trajectory_key, "engram.studies.task_jobs:play", params, group=name),

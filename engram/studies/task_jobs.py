@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from engram.banks.prompting import hider
 from engram.events import Graded, JobFinished, Record, TrajectoryEnded
 from engram.files import TooLarge
 from engram.grading.grader import Grader
@@ -13,6 +14,7 @@ from engram.grading.verdicts import Grade
 from engram.runner.job import JobContext
 from engram.settings import Settings
 from engram.store.manifest import TaskEntry
+from engram.studies.equipping import with_bank
 from engram.tasks.cases import Case
 from engram.tasks.task import Task
 from engram.tasks.workspace import commit_everything, lay_starter
@@ -30,6 +32,8 @@ class TaskParams(Record):
     task: TaskEntry
     settings: Settings
     hidden: list[Path]  # the run and its sources, which a toolchain's folder might happen to hold
+    bank: str | None = None  # the hash of this arm's bank
+    skill_names: Sequence[str] = ()  # of every arm, so that the user's view is filtered alike in all
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,8 @@ async def play(context: JobContext) -> JobFinished:
     progress = await _set_out(job, folders)
     mounts, env = task.toolchain()
     equipment = Equipment(mounts, env, job.hidden, reference=task.path / "reference")
-    conversation = Conversation(folders["private"] / "remarks.jsonl")
+    hide = hider(job.params.skill_names, "\n".join(stage.text for stage in task.stages))
+    conversation = Conversation(folders["private"] / "remarks.jsonl", hide)
     seat = Seat(settings, context, folders, progress.tally, lambda: progress.model_dump(mode="json"))
 
     async def run_checks(checks: Sequence[Case]) -> Grade:
@@ -71,6 +76,7 @@ async def play(context: JobContext) -> JobFinished:
 
     async with contextlib.AsyncExitStack() as stack:
         user = await _seat_the_user(job, stack)
+        equipment = await stack.enter_async_context(with_bank(equipment, job.params.bank, settings, context))
         await stack.enter_async_context(seat.opened(context.gateway, context.scratch, equipment))
         trajectory = Trajectory(task, seat, user, conversation, progress, context.emit, run_checks)
         ended = await ending_of(trajectory.play())

@@ -1,0 +1,1 @@
+"""Skill banks in the Agent Skills format."""
