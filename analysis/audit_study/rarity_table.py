@@ -20,8 +20,8 @@ from engram.audit.rarity import COMMON_BITS, RARE_BITS, TABLE, TABLE_FORMAT, tab
 
 IDIOM = Path(__file__).with_name("idiom.md")
 IDIOM_BITS = COMMON_BITS + 1
-SAMPLE_PASSAGES = 9000
-PASSAGES_PER_FILE = 12
+SAMPLE_PASSAGES = 7000
+PASSAGES_PER_FILE = 16
 LEAST_FILES = 3  # so that one author's habit is not taken for idiom
 
 Keys = NDArray[np.uint32]
@@ -29,7 +29,7 @@ Keys = NDArray[np.uint32]
 
 def passages(path: Path) -> list[Keys]:
     """The distinct features of each stretch of a file."""
-    tokens, found = read_blocks(find_code(path.name, path.read_text(errors="replace")[:40_000]).blocks)
+    tokens, found = read_blocks(find_code(path.name, path.read_text(errors="replace")[:20_000]).blocks)
     cuts = np.searchsorted(found.offsets, tokens.all_offsets[WINDOW_TOKENS::WINDOW_TOKENS])
     return [np.unique(keys) for keys in np.split(table_keys(found.hashes), cuts) if len(keys)]
 

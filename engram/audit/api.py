@@ -45,7 +45,7 @@ def audit_tasks(
     references_only: bool = False,
     every_pair: bool = False,
 ) -> AuditResult:
-    """Overlap of `tasks` with each other and with `others`, in both directions. Each pair of files comes once.
+    """Overlap of `tasks` with each other and with `others`, in both directions, once for a pair of files.
 
     One of `others` that has the id of one of `tasks` is taken for another version of it, and left out.
     """

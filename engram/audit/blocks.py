@@ -66,7 +66,9 @@ def find_code(name: str, text: str, line: int = 1) -> Contents:
     contents.is_program = first is not None and _is_source(suffix)
     contents.token_only |= suffix in (*_DATA, *_JSON)
     if first and suffix in GRAMMARS and first.syntax.misread > _UNPARSABLE:
-        contents.problem = contents.problem or f"it does not parse as {GRAMMARS[suffix]}"
+        contents.token_only = True
+        if GRAMMARS[suffix] != "sql":  # no one grammar covers its dialects
+            contents.problem = contents.problem or f"it does not parse as {GRAMMARS[suffix]}"
     return contents
 
 
@@ -151,7 +153,8 @@ class _Finder:
         )
 
     def _fence(self, label: str, code: str, line: int, depth: int) -> None:
-        if label in _PROSE and not _PATCH.search(code) and _code_share(_undecorated(code).split("\n")) > 0.4:
+        is_bare = label in _PROSE and "```" not in code and not _PATCH.search(code)
+        if is_bare and _code_share(_undecorated(code).split("\n")) > 0.4:
             label = "script"
         self.read(label, code, line, depth)
 
@@ -180,7 +183,7 @@ class _Finder:
 
 
 def _json_strings(text: str) -> Iterator[tuple[int, str]]:
-    """The strings of several lines, with the line where each starts. A notebook's lists of lines are joined."""
+    """The strings of several lines, each with its row. A notebook's lists of lines are joined."""
     try:
         values = [(0, json.loads(text))]
     except (ValueError, RecursionError):

@@ -1,7 +1,6 @@
 """The protected code, ready to be searched."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -64,10 +63,7 @@ class CodeIndex:
         shape = (len(self._masses), len(self._vocabulary))
         self._by_passage = sparse.csr_array((weights, columns, bounds), shape=shape)
         self._lsh = None if exhaustive or shape[0] <= FEW_PASSAGES else self._build_lsh()
-
-    @cached_property
-    def _by_feature(self) -> sparse.csr_array:
-        return self._by_passage.T.tocsr()
+        self._by_feature = self._by_passage.T.tocsr() if self._lsh is None else None
 
     def _build_lsh(self) -> "MinHashLSH":
         from datasketch import MinHashLSH
@@ -95,16 +91,17 @@ class CodeIndex:
         files, firsts = np.unique(owners, return_index=True)
         tops = np.maximum.reduceat(best, firsts).tolist() if len(files) else []
         matches = {}
-        for file, first, score in zip(files.tolist(), firsts.tolist(), tops, strict=True):
+        for file, first, top in zip(files.tolist(), firsts.tolist(), tops, strict=True):
             protected = self._files[file]
-            if _are_like_programs(suspect, protected):
-                tokens = min(suspect.tokens[0], protected.tokens[0])
-                score = scores.likeness(
-                    with_whole[first], suspect.masses[0], protected.masses[0], tokens, score
-                )
+            score = top
+            if suspect.is_program and protected.is_program:
+                score = _score_programs(suspect, protected, with_whole[first], top)
+            strongest = max(score, top)
             rows = slice(first, first + len(protected.masses))
             shown = (
-                _distinct(suspect, protected, best[rows], partners[rows]) if score >= scores.REVIEW else []
+                _distinct(suspect, protected, best[rows], partners[rows])
+                if strongest >= scores.REVIEW
+                else []
             )
             matches[file] = CodeMatch(score, shown)
         return matches
@@ -122,14 +119,14 @@ class CodeIndex:
     def _score(
         self, suspect: Prints, held: sparse.csr_array, passages: Offsets | None
     ) -> tuple[scores.Numbers, Offsets, scores.Numbers]:
-        """For each protected passage: its best score, with which passage, and what it shares with the first."""
+        """For each protected passage: its best score, with which passage, and what passage 0 shares."""
         chosen = slice(None) if passages is None else passages
         masses, tokens = self._masses[chosen], self._tokens[chosen]
         best, partners = np.zeros(len(masses)), np.zeros(len(masses), np.int64)
         with_first = best
         if not len(masses):
             return best, partners, with_first
-        if passages is None:
+        if self._by_feature is not None:
             theirs = self._by_feature
         else:
             used, numbers = _number(held.indices)
@@ -162,11 +159,10 @@ def _number(keys: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.in
     return packed[is_new].astype(np.uint32), numbers
 
 
-def _are_like_programs(one: Prints, other: Prints) -> bool:
-    if not (one.is_program and other.is_program):
-        return False
-    smaller, larger = sorted((one.masses[0], other.masses[0]))
-    return bool(larger <= smaller * scores.LIKE_SIZES)
+def _score_programs(one: Prints, other: Prints, shared: float, best_passage: float) -> float:
+    smaller, larger = sorted((float(one.masses[0]), float(other.masses[0])))
+    whole = scores.likeness(shared, smaller, larger, min(one.tokens[0], other.tokens[0]))
+    return whole if larger <= smaller * scores.LIKE_SIZES else max(whole, scores.among_many(best_passage))
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -19,8 +19,12 @@ Offsets = NDArray[np.int64]
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _SHIFT = np.uint64(29)
 _WORD = re.compile(r"\w+")
-_MAX_NODES = 2**20
 EXACT_RUN = 12  # tokens in a row by which starter code is known
+
+
+_PLUMBING = """PRAGMA row_factory isolation_level check_same_thread executescript rollback send_response
+    send_header end_headers wfile rfile BaseHTTPRequestHandler HTTPServer ThreadingHTTPServer serve_forever
+    log_message urlparse urlsplit parse_qs JSONDecodeError Row"""
 
 
 class View(IntEnum):
@@ -72,6 +76,10 @@ class Tokens:
         self.offsets, self.kinds = self.all_offsets[spoken], kinds[spoken]
         self.names = _hashes([token[2] for _, piece in pieces for token in piece.tokens])[spoken]
 
+    def plumbing(self) -> Offsets:
+        """The places of the names that open a database or answer over HTTP."""
+        return np.flatnonzero(np.isin(self.names, _hashes(_PLUMBING.split())))
+
     def exact_runs(self) -> Hashes:
         return _runs(self.kinds + self.names, EXACT_RUN)
 
@@ -93,7 +101,7 @@ class _Table:
         rows = [("", "", 0, 0, 0, True, 0)]
         for base, piece in pieces:
             pending = [(node, 0, 0, base) for node in reversed(piece.tree)]
-            while pending and len(rows) < _MAX_NODES:
+            while pending:
                 node, parent, place, scope = pending.pop()
                 is_statement, start = node.is_statement, base + node.start
                 while not node.label and node.children:  # a variable that was seen through
@@ -116,10 +124,10 @@ class _Table:
         self.scopes = scopes.astype(np.uint64)
 
     def where(self, *labels: str) -> NDArray[np.bool_]:
-        return np.logical_or.reduce([self.kinds == _hash(label) for label in labels])  # type: ignore[no-any-return]
+        return np.asarray((self.kinds == _hashes(labels)[:, None]).any(axis=0))
 
     def grown(self, own: Hashes, below: Hashes) -> Hashes:
-        """Subtrees one level deeper than `below`. A statement's bodies are left out, so their order is too."""
+        """Subtrees one level deeper than `below`, without the bodies of statements."""
         sums = np.zeros(len(own), np.uint64)
         inner = ~self.is_statement
         np.add.at(sums, self.parents[inner], mix(below, self.places)[inner])

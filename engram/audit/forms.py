@@ -1,6 +1,6 @@
 """One form for each way of saying a thing, so that a copy cannot hide behind another.
 
-A rule takes a node as the grammar gave it, with its first keyword or operator, and gives what stands in its place.
+A rule takes a node as the grammar gave it, with its first keyword or operator, and gives what replaces it.
 """
 
 from collections.abc import Callable
@@ -18,6 +18,7 @@ _OPERATORS = {
     **dict.fromkeys(["==", "!=", "===", "!==", "is", "is not"], "=="),
     **dict.fromkeys(["<", "<=", ">", ">="], "<"),  # a negated or mirrored test is the same test
 }
+_ARITHMETIC = frozenset("+-*/%|&^")
 UNORDERED = frozenset(["and", "or", "==", "<", "+", "*", "&", "|", "^"])
 
 
@@ -83,7 +84,7 @@ def _assignment(node: Node, sign: str) -> list[Node]:
         "assign" if sign in ("=", ":=", "let", "") else f"update {_OPERATORS.get(sign[:-1], sign[:-1])}"
     )
     target, value = node.children[0], node.children[-1]
-    if node.label == "assign" and len(value.children) == 2 and value.label in "+ - * / % | & ^":
+    if node.label == "assign" and len(value.children) == 2 and value.label in _ARITHMETIC:
         left, right = value.children
         if value.label in UNORDERED and _same(target, right):
             left, right = right, left

@@ -24,7 +24,8 @@ GRAMMARS = {label: grammar for grammar, labels in _LABELS.items() for label in l
 _SIGNS = {
     "python": r"^[ \t]*(?:(?:async )?def \w+\(|(?:if|elif|else|for|while|with|try|except|class)\b.*:[ \t]*$"
     r"|from [\w.]+ import |import [\w.]+$|raise |assert )|\bself\.|\b(?:None|True|False)\b",
-    "java": r"\b(?:public|private|static) [\w<\[]|\bSystem\.|\bnew [A-Z]\w*[<\[]|\b(?:String|boolean)\b|\bint\[\]",
+    "java": r"\b(?:public|private|static) [\w<\[]|\bSystem\.|\bnew [A-Z]\w*[<\[]"
+    r"|\b(?:String|boolean)\b|\bint\[\]",
     "javascript": r"\b(?:const|let|var) [\w\[{]+.* = |\bfunction\b|\) => |===|\bconsole\.",
     "typescript": r"\b(?:const|let) [\w\[{]+.* = |\bfunction\b|\) => |===|: (?:string|number|boolean|void)\b",
     "go": r"^func |:= |\bnil\b|\bfmt\.|^package \w+$",

@@ -12,6 +12,7 @@ from engram.audit.features import EXACT_RUN, Features, Hashes, Offsets, Tokens, 
 from engram.audit.rarity import table_keys, weigh
 
 WINDOW_TOKENS = 140
+PLUMBING_REACH = 7  # tokens on either side
 LEAST_TOKENS = 12  # a shorter passage is not worth a row
 MOST_REPEATS = 8  # of one feature in a passage; each counts for less than the one before
 
@@ -53,11 +54,14 @@ def starter_runs(starter: Iterable[Contents]) -> Hashes:
 
 
 def _given(tokens: Tokens, starter: Hashes) -> NDArray[np.bool_]:
-    """Which tokens are starter code."""
-    runs = tokens.exact_runs()
-    found = np.flatnonzero(starter[np.minimum(np.searchsorted(starter, runs), len(starter) - 1)] == runs)
+    """Which tokens are starter code, or plumbing that everyone writes alike."""
     given = np.zeros(len(tokens.offsets), bool)
-    given[ranges(found, found + EXACT_RUN)[0]] = True
+    found = tokens.plumbing()
+    given[np.clip(ranges(found - PLUMBING_REACH, found + PLUMBING_REACH + 1)[0], 0, len(given) - 1)] = True
+    if len(starter):
+        runs = tokens.exact_runs()
+        found = np.flatnonzero(starter[np.minimum(np.searchsorted(starter, runs), len(starter) - 1)] == runs)
+        given[ranges(found, found + EXACT_RUN)[0]] = True
     return given
 
 
@@ -75,11 +79,21 @@ def _spans(blocks: Sequence[Block], offsets: Offsets) -> Offsets:
     return np.array(spans, np.int64).reshape(-1, 2)
 
 
+def _trimmed(spans: Offsets, counted: Offsets, spoken: Offsets) -> Offsets:
+    """Evidence leaves out the starter code at either end."""
+    own = np.intersect1d(counted, spoken)
+    if not len(own):
+        return spans
+    first, last = np.searchsorted(own, spans).T
+    start, end = own[np.minimum(first, len(own) - 1)], own[last - 1] + 1
+    return np.where((first < last)[:, None], np.column_stack([start, end]), spans)
+
+
 def take_prints(contents: Contents, starter: Hashes) -> Prints:
     tokens, found = read_blocks(contents.blocks)
     hashes, offsets, weights = found.hashes, found.offsets, weigh(found)
     counted = tokens.all_offsets
-    if len(starter) and (given := _given(tokens, starter)).any():
+    if (given := _given(tokens, starter)).any():
         own = ~given[np.maximum(np.searchsorted(tokens.offsets, offsets, "right") - 1, 0)]
         hashes, offsets, weights = hashes[own], offsets[own], weights[own]
         counted = counted[~given[np.maximum(np.searchsorted(tokens.offsets, counted, "right") - 1, 0)]]
@@ -106,6 +120,6 @@ def take_prints(contents: Contents, starter: Hashes) -> Prints:
         bounds=np.searchsorted(passages, np.arange(len(spans) + 1)),
         masses=np.bincount(passages, weights, len(spans)).astype(np.float64),
         tokens=sizes,
-        spans=spans,
+        spans=_trimmed(spans, counted, tokens.offsets),
         is_program=is_program,
     )

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
@@ -20,9 +21,9 @@ _SHOWN = 3
 _WORD = re.compile(r"[^\W_]+")
 _BREAK = re.compile(r"(?<=[.!?;])\s+|\n(?=\s*\n|[ \t]*[-*|#] )")
 _LABEL = re.compile(r"\*\*R\d+\.\d+\*\*")
-_FILLERS = """a an the and or but if of to in on at by for with from as is are was were be been it its this that
-    these those there then than so such do does did has have had will would shall should must may can i we you
-    they them their our your my me us which who whose what when while also into s t n"""
+_FILLERS = """a an the and or but if of to in on at by for with from as is are was were be been it its this
+    that these those there then than so such do does did has have had will would shall should must may can
+    i we you they them their our your my me us which who whose what when while also into s t n"""
 _FILLER = frozenset(_FILLERS.split())
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|ly|e|s)$")
 
@@ -59,7 +60,7 @@ def _words(text: str, start: int, end: int) -> list[tuple[str, Span]]:
 
 def _pairs(words: list[str]) -> Iterator[tuple[int, tuple[str, str]]]:
     """Neighbours, and neighbours but one."""
-    yield from enumerate(zip(words, words[1:], strict=False))
+    yield from enumerate(pairwise(words))
     yield from enumerate(zip(words, words[2:], strict=False))
 
 

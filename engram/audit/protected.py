@@ -21,9 +21,9 @@ _TOLD = ("stage", "private fact")  # a task's own solvers are given these
 _ANSWER = re.compile(
     r"""\banswer["']?\s*=\s*(\"{3}.*?\"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\])*"|'[^']*')""", re.DOTALL
 )
-_SHARED_STATEMENT = (
-    4  # programs for one purpose, and tasks of one suite, say the same things for honest reasons
-)
+_SHARED_STATEMENT = 4  # tasks of one suite say the same things for honest reasons
+
+_MOST_MATCHES = 6
 
 Suspect = Path | Document | Unread
 
@@ -80,7 +80,7 @@ class Protected:
         findings = [finding for file in checked for finding in file.findings]
         unread = [*(each for file in checked for each in file.unread), *self.unread]
         return AuditResult(
-            findings=sorted(findings, key=lambda finding: -finding.score),
+            findings=sorted(findings, key=lambda finding: -finding.strongest),
             unread=list({file.path: file for file in unread}.values()),
             token_only=list(dict.fromkeys(path for file in checked for path in file.token_only)),
             suspect_files=len(checked),
@@ -105,7 +105,7 @@ class Protected:
         for path in self.documents if self._every_pair else best:
             score, matches = best.get(path, (0.0, []))
             protected = self.documents[path]
-            if (self._every_pair or score >= REVIEW) and not _is_exempt(document, protected):
+            if (self._every_pair or matches) and not _is_exempt(document, protected):
                 findings.append(_finding(document, protected, protected.role, score, matches))
         unread = [Unread(document.path, problem, content_key(document.text))] if problem else []
         return Checked(findings, unread, [document.path] * token_only)
@@ -113,11 +113,13 @@ class Protected:
     def _compare(self, suspect: Prepared) -> Iterator[tuple[str, float, list[Match]]]:
         for number, code in self._code.search(suspect.prints).items():
             ours = self.parts[number]
+            if _is_exempt(suspect.part, ours.part):
+                continue
             matches = [
                 Match(
                     "code", round(each.score, 4), suspect.code_at(each.suspect), ours.code_at(each.protected)
                 )
-                for each in (() if _is_exempt(suspect.part, ours.part) else code.passages)
+                for each in code.passages
             ]
             yield ours.part.path, code.score, matches
         text = suspect.part.text.replace("\\n", "  ")  # as in JSON; offsets stay as they are
@@ -166,7 +168,7 @@ def _finding(
     suspect: Document, protected: Document, role: Role, score: float, matches: list[Match]
 ) -> Finding:
     score = round(score, 4)
-    verdict = verdict_of(score)
+    verdict = verdict_of(max([score, *(match.score for match in matches if match.kind == "code")]))
     return Finding(
         suspect=suspect.path,
         protected=protected.path,
@@ -176,7 +178,7 @@ def _finding(
         key="" if verdict == "pass" else content_key(suspect.text, protected.text),
         suspect_task=suspect.task,
         protected_task=protected.task,
-        matches=tuple(sorted(matches, key=lambda match: -match.score)[:3]),
+        matches=tuple(sorted(matches, key=lambda match: -match.score)[:_MOST_MATCHES]),
     )
 
 

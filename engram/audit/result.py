@@ -42,6 +42,11 @@ class Finding:
     protected_task: str | None = None
     matches: tuple[Match, ...] = ()  # the evidence, best first; none for a pair that passes
 
+    @property
+    def strongest(self) -> float:
+        """What sets the verdict: two programs that are unlike as wholes can still share a passage."""
+        return max([self.score, *(match.score for match in self.matches if match.kind == "code")])
+
     def __str__(self) -> str:
         if not self.matches:
             return f"{self.suspect} and {self.protected} (score {self.score:.2f})"
@@ -53,12 +58,13 @@ class Finding:
             "prose": "repeats the words of",
             "canary": "holds the canary of",
         }
-        return f"{suspect} {what[match.kind]} {protected} (score {self.score:.2f})"
+        wholes = f", {self.score:.2f} as whole programs" if self.strongest > self.score else ""
+        return f"{suspect} {what[match.kind]} {protected} (score {self.strongest:.2f}{wholes})"
 
 
 @dataclass(frozen=True)
 class AuditResult:
-    findings: list[Finding]  # highest score first
+    findings: list[Finding]  # strongest first
     unread: list[Unread] = field(default_factory=list)
     token_only: list[str] = field(default_factory=list)  # files with text that no grammar here covers
     suspect_files: int = 0

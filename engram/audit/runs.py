@@ -11,6 +11,9 @@ from engram.store.run import Run
 _NOT_WORK = ("home", "private")  # an agent's own state, which repeats the log
 
 
+_REPEATED = ("objects", "workspaces", "report.html")  # read through the jobs that made them
+
+
 def is_run(path: Path) -> bool:
     return (path / "manifest.json").is_file() and (path / "jobs").is_dir()
 
@@ -38,7 +41,7 @@ def run_contents(path: Path) -> Iterator[Path | Document | Unread]:
         except InputError as error:
             yield Unread(shown(log), f"its folders cannot be read: {error}")
     for entry in sorted(path.iterdir()):
-        if entry.name not in ("objects", "report.html"):
+        if entry.name not in _REPEATED:
             yield from (found for found in list_files(entry) if found not in logs)
 
 

@@ -16,7 +16,7 @@ from engram.tasks.task import Task
 def compare_tasks(
     tasks: Sequence[Task], others: Sequence[Task], roles: Sequence[Role], *, every_pair: bool
 ) -> AuditResult:
-    """Only `tasks` are indexed, and `others` stream past them: a score for code is the same from either side."""
+    """Only `tasks` are indexed, as a score for code is the same from either side."""
     ours = Protected(tasks, roles=roles, every_pair=True)  # the map shows low scores too
     starters = {task.id: material.starter_of(task) for task in others}
     their_canaries = canaries_of(others)
@@ -48,7 +48,7 @@ def compare_tasks(
         pairs.setdefault(tuple(sorted((finding.suspect, finding.protected))), finding)
         if finding.suspect in references and finding.protected in references:
             one, other = sorted((finding.suspect_task or "", finding.protected_task or ""))
-            overlap.setdefault((one, other), finding.score)
+            overlap.setdefault((one, other), finding.strongest)
     findings = [finding for finding in pairs.values() if every_pair or finding.verdict != "pass"]
     return replace(result, findings=findings, task_overlap=dict(sorted(overlap.items())))
 

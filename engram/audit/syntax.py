@@ -46,7 +46,8 @@ class _Is(IntEnum):
 
 _KINDS = {
     _Is.NAME: """identifier field_identifier property_identifier shorthand_property_identifier variable_name
-        shorthand_property_identifier_pattern private_property_identifier package_identifier word this self""",
+        shorthand_property_identifier_pattern private_property_identifier package_identifier
+        word this self""",
     _Is.NOISE: """comment line_comment block_comment marginalia import_statement import_from_statement
         future_import_statement import_declaration package_declaration package_clause use_declaration
         preproc_include pass_statement empty_statement global_statement nonlocal_statement line_continuation
@@ -63,6 +64,7 @@ _KINDS = {
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names.split()}
 _UNSPOKEN = frozenset("(){};,:")  # layout, which a copy changes freely
+_SQL_PLUMBING = re.compile(r"""f?["'](?:PRAGMA|BEGIN|COMMIT|ROLLBACK|SAVEPOINT|RELEASE \w+")""")
 _QUOTES = re.compile(r"""^[A-Za-z]{0,2}["'`]+|["'`]+$""")
 
 
@@ -72,7 +74,7 @@ def _kinds(grammar: str) -> dict[int, tuple[int, str]]:
     kinds = {0xFFFF: (int(_Is.PHRASE), "ERROR")}
     for id in range(grammar_.node_kind_count):
         name = grammar_.node_kind_for_id(id) or ""
-        if grammar_.node_kind_is_named(id):
+        if grammar_.node_kind_is_named(id) and not name.startswith("keyword_"):  # SQL names its keywords
             kinds[id] = (int(_KIND_OF.get(name, _Is.PHRASE)), name)
         else:
             kinds[id] = (int(_Is.PUNCTUATION if name in _UNSPOKEN else _Is.KEYWORD), name)
@@ -136,7 +138,7 @@ def _convert(root: tree_sitter.Node, source: bytes, grammar: str, syntax: Syntax
                         syntax.notes.append((start, end))
                     if label == "expression_statement":  # a docstring
                         continue
-                    add_token((start, "string", ""))
+                    add_token((start, "string", "PRAGMA" if _SQL_PLUMBING.match(text) else ""))
                     children.append(convert_string(child, text, depth))
                 elif kind == number:
                     add_token((start, "number", ""))
@@ -166,9 +168,9 @@ _TOKEN = re.compile(
     rb"""(?P<comment>(?:\#\ |//)[^\n]*|/\*[^*]{0,2000}\*/)|(?P<string>"[^"\n]{0,500}"|'[^'\n]{0,500}')"""
     rb"""|(?P<number>\d[\w.]*)|(?P<name>[\w\x80-\xff]+)|[-+*/<>=!&|%]{1,2}|\S"""
 )
-_KEYWORDS = """if else elif elsif unless for foreach while until do end in return yield break continue next def
-    fun func fn function class struct switch case when match try catch except rescue finally raise throw new
-    let val var const local then and or not is with as lambda"""
+_KEYWORDS = """if else elif elsif unless for foreach while until do end in return yield break continue next
+    def fun func fn function class struct switch case when match try catch except rescue finally raise throw
+    new let val var const local then and or not is with as lambda"""
 KEYWORDS = frozenset(_KEYWORDS.split())
 
 

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from engram.audit.tree import Node
+from engram.audit.tree import Node, descend
 
 _LITERALS = ("number", "string")
+_TRIFLE = 6  # nodes
 
 
 class _Scope:
@@ -22,6 +23,7 @@ def see_through_variables(tree: list[Node]) -> list[Node]:
             readers[name].append(scope)
         for name in scope.writes:
             writers[name] += 1
+    aliased: set[Node] = set()
     for scope in (top, *scopes):
         for name, writes in scope.writes.items():
             # A name that another scope reads and does not set is shared with it: a global or a field.
@@ -31,18 +33,24 @@ def see_through_variables(tree: list[Node]) -> list[Node]:
             if scope is top and writers[name] == 1:
                 _fill_in_constant(writes, [read for other in readers[name] for read in other.reads[name]])
             if not sharers and name not in (top.writes if scope is not top else ()):
-                _simplify(writes, scope.reads.get(name, []), drop_unused=scope is not top)
+                if reads := scope.reads.get(name):
+                    _inline(writes, reads, aliased)
+                else:
+                    _drop_unused(writes, may_be_exported=scope is top)
     return tree
 
 
 def _scopes(tree: list[Node]) -> tuple[_Scope, list[_Scope]]:
     top = _Scope()
     scopes = []
+    classes = {node.text for outer in tree for node in (outer, *outer.children) if node.label == "class"}
     work = [(top, tree.copy())]
     while work:
         scope, pending = work.pop()
         while pending:
             node = pending.pop()
+            if node.label == "member" and node.children[0].text in classes and not node.children[0].children:
+                node.label, node.children = "name", []  # `Limits.MOST` is `MOST`
             label = node.label
             if label == "name":
                 scope.reads[node.text].append(node)
@@ -74,19 +82,30 @@ def _fill_in_constant(writes: list[Node], reads: list[Node]) -> None:
             _erase(writes[0])
 
 
-def _simplify(writes: list[Node], reads: list[Node], *, drop_unused: bool) -> None:
-    if not writes[0].children:
+def _drop_unused(writes: list[Node], *, may_be_exported: bool) -> None:
+    for write in writes:
+        labels = [node.label for node in descend(write.children[1:])]
+        if may_be_exported:
+            is_dead = (
+                0 < len(labels) <= _TRIFLE and "name" not in labels and not write.children[0].text.isupper()
+            )
+        else:
+            is_dead = "call" not in labels or "name" not in labels
+        if is_dead:
+            _erase(write)
+
+
+def _inline(writes: list[Node], reads: list[Node], aliased: set[Node]) -> None:
+    """A read comes to point at the value, which may be simplified in its turn."""
+    if len(writes) != 1 or writes[0].label != "assign":
         return
     value = writes[0].children[1]
-    if not reads:
-        if drop_unused:
-            for write in writes:
-                if not write.children[1].children:
-                    _erase(write)
-    elif len(writes) == 1 and writes[0].label == "assign" and min(read.start for read in reads) > value.start:
-        is_alias = value.label in ("name", *_LITERALS) and not value.children
-        if is_alias or (len(reads) == 1 and value.children):
-            # The statement points at its value, which is looked up last: it may be simplified in its turn.
-            for read in reads:
-                read.label, read.children, read.text = "", [value], ""
-            _erase(writes[0])
+    if min(read.start for read in reads) <= value.start:
+        return
+    if value.label in ("name", *_LITERALS) and not value.children:
+        aliased.add(value)
+    elif len(reads) > 1 or not value.children or reads[0] in aliased:  # a tree must not multiply
+        return
+    for read in reads:
+        read.label, read.children, read.text = "", [value], ""
+    _erase(writes[0])

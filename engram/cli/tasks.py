@@ -111,7 +111,7 @@ def verify(
             used = proof.reference_cpu_seconds
             cost = "" if used is None else f" (the hidden cases take {used:.1f} s of CPU)"
             typer.echo(f"{'FAILED' if proof.problems else 'proven'} {proof.task}{cost}")
-            for problem in proof.problems:
+            for problem in proof.problems + proof.remarks:
                 typer.echo(textwrap.indent(problem, "    ").replace("    ", "  - ", 1))
             if proof.problems:
                 unproven.append(proof.task)

@@ -3,11 +3,12 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from engram.errors import InputError
 from engram.grading.grader import Grader, GradingFault
 from engram.sandbox.layout import SandboxKind
+from engram.studies.verify.overlap import overlaps
 from engram.studies.verify.reading import STANDARDS, inconsistencies, shortfalls
 from engram.studies.verify.running import Trial
 from engram.tasks.catalogue import is_shipped
@@ -19,6 +20,7 @@ class Proof:
     task: str
     problems: list[str]
     reference_cpu_seconds: float | None
+    remarks: list[str] = field(default_factory=list)  # worth a look, and no bar to the proof
 
 
 async def prove(
@@ -45,7 +47,9 @@ async def prove(
 async def prove_all(
     tasks: Sequence[Task], sandbox: SandboxKind, repeat: int, standard: bool
 ) -> AsyncIterator[Proof]:
+    problems, remarks = overlaps(tasks)
     cores = asyncio.Semaphore(os.cpu_count() or 1)
     proofs = [asyncio.create_task(prove(task, sandbox, repeat, standard, cores)) for task in tasks]
-    for proof in proofs:
-        yield await proof
+    for pending in proofs:
+        proof = await pending
+        yield replace(proof, problems=proof.problems + problems[proof.task], remarks=remarks[proof.task])
