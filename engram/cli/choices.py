@@ -1,8 +1,8 @@
 """From a config file and the command line to a run's settings."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +39,14 @@ class Choices:
     banks: list[str]  # each is [NAME=]DIR
     out: Path | None
     dry_run: bool
+    own: dict[str, Any] = field(default_factory=dict)  # the values of `own_keys`, unchecked
 
 
 def read_choices(
-    config: Path | None, given: Mapping[str, Any], defaults: Mapping[str, Any] | None = None
+    config: Path | None,
+    given: Mapping[str, Any],
+    defaults: Mapping[str, Any] | None = None,
+    own_keys: Collection[str] = (),
 ) -> Choices:
     """The command line wins over the file. In `given`, None and False mean that an option was not given."""
     stored = _read_config(config) if config else {}
@@ -52,6 +56,7 @@ def read_choices(
         if value is not None and value is not False and value != []
     }
     values = {**(defaults or {}), **stored, **options}
+    own = {key: values.pop(key) for key in own_keys if key in values}
     values |= {name: values[name].strip().lower() for name in WORDS if isinstance(values.get(name), str)}
     try:
         short = Shorthands.model_validate({k: values.pop(k) for k in Shorthands.model_fields if k in values})
@@ -70,7 +75,7 @@ def read_choices(
         raise InputError(f"{config}: {problem}. docs/runs.md lists the keys.") from None
     if settings.cluster is None and "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ:  # under `ray job submit`
         settings = settings.model_copy(update={"cluster": "auto"})
-    return Choices(_fit_to_agent(settings), short.bank, short.out, short.dry_run)
+    return Choices(_fit_to_agent(settings), short.bank, short.out, short.dry_run, own)
 
 
 def _fit_to_agent(settings: Settings) -> Settings:
@@ -101,6 +106,12 @@ def _roles(short: Shorthands) -> dict[Role, dict[str, Any]]:
     if access and "agent" not in roles and "user" not in roles:
         raise InputError(f"--{min(access).replace('_', '-')} needs a model. Add --model openai:NAME.")
     return roles
+
+
+def endpoint_like(endpoint: dict[str, Any], model: str, option: str) -> Endpoint:
+    """For a role whose option names another model than the endpoint that it would have had."""
+    _check_model(model, option)
+    return Endpoint.model_validate(_with_model(endpoint, model))
 
 
 def _check_model(model: str, option: str, otherwise: str = "") -> None:

@@ -4,7 +4,7 @@ import os
 import shlex
 
 from engram.cli.common import choose_sandbox, console
-from engram.cli.views import CALIBRATION, describe, live_view, print_summary, row_line
+from engram.cli.views import CALIBRATION, SERIES_CALIBRATION, describe, live_view, print_summary, row_line
 from engram.errors import RunStopped
 from engram.gateway.keys import read_keys
 from engram.runner.cluster import check_address
@@ -32,7 +32,9 @@ def drive(writer: Writer, keys: dict[str, str]) -> None:
     out, run = console(), writer.run
     folder = shlex.quote(str(run.path))
     if run.manifest.is_calibration:
-        out.print(CALIBRATION + "\n", soft_wrap=True)
+        out.print(
+            SERIES_CALIBRATION if run.manifest.study == "memory" else CALIBRATION, end="\n\n", soft_wrap=True
+        )
     out.print(describe(run), soft_wrap=True)
     driver = Driver(writer, keys, lambda text: out.print(text, soft_wrap=True))
     progress = driver.progress

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from engram.cli import memory_run
 from engram.errors import InputError
 
 if TYPE_CHECKING:
     from engram.memory.findings import Memory
 
 app = typer.Typer(help="Study what memory does for an agent, or serve and review one.", no_args_is_help=True)
+app.command()(memory_run.run)
 
 RepoOption = Annotated[
     Path | None,

@@ -41,6 +41,7 @@ def status(
         progress.nothing_runs()
     rows = [read_row(run, slot) for slot in progress.slots]
     finished = progress.graded == len(rows) and all(job.finished for job in progress.jobs.values())
+    finished = finished and progress.judged == len(progress.to_judge)
     state = "running" if running else "finished" if finished else "stopped"
     nodes = load_nodes(run)
     if as_json:
@@ -54,6 +55,8 @@ def status(
             "failures": failures,
             "nodes": [node.model_dump() for node in nodes],
         }
+        if progress.to_judge:
+            summary |= {"judged": progress.judged, "unscored": progress.unscored}
         print(json.dumps(summary, indent=2))
         return
     out = console()

@@ -23,6 +23,10 @@ CALIBRATION = (
     "This run calibrates the suite and measures no model: it plays the reference solutions.\n"
     "To measure one: engram run --tasks learning --model anthropic:NAME (or openai:NAME)"
 )
+SERIES_CALIBRATION = (
+    "This run calibrates the series and measures no model: it runs the hidden tests with and without each "
+    "reference patch.\nTo measure one: engram memory run --model anthropic:NAME (or openai:NAME)"
+)
 HEARTBEAT_SECONDS = 60
 MOST_RUNNING_SHOWN = 12
 MOST_ROWS_SHOWN = 60
@@ -39,11 +43,13 @@ def describe(run: Run) -> str:
     agent = f"{settings.agent} on {models['agent']}" if "agent" in models else settings.agent
     lines = [f"Run {run.path}"]
     if slots:
-        sizes = (counted(len(manifest.tasks), "task"), counted(settings.repeats, "repeat"))
+        noun = "prompt" if manifest.study == "memory" else "task"
+        sizes = (counted(len(manifest.tasks), noun), counted(settings.repeats, "repeat"))
         lines[0] += f": {counted(len(slots), 'trajectory', 'trajectories')} ({', '.join(sizes)})"
-        lines += [
-            f"Agent: {agent}. User: {models.get('user', 'scripted')}. Arms: {', '.join(manifest.arms)}."
-        ]
+        other = f"User: {models.get('user', 'scripted')}"
+        if manifest.study == "memory":
+            other = f"Judge: {models.get('judge', 'none')}"
+        lines += [f"Agent: {agent}. {other}. Arms: {', '.join(manifest.arms)}."]
     if settings.sandbox == "none":
         lines += ["There is no sandbox: the agent can reach whatever you can, the answers included."]
     if "agent" in models and not (settings.max_minutes or settings.max_tokens or settings.max_cost):
@@ -69,7 +75,8 @@ def spending(progress: RunProgress) -> str:
 def headline(progress: RunProgress) -> str:
     left = progress.seconds_left
     estimate = f", about {_duration(left)} left" if left else ""
-    return f"{progress.graded} of {len(progress.slots)} done, {spending(progress)}{estimate}"
+    judged = f"{progress.judged} judged, " if progress.to_judge else ""
+    return f"{progress.graded} of {len(progress.slots)} done, {judged}{spending(progress)}{estimate}"
 
 
 def row_line(row: Row, progress: RunProgress) -> str:
@@ -166,5 +173,7 @@ def print_summary(out: Console, all_rows: Iterable[Row], progress: RunProgress) 
         out.print("", table, "")
     outcomes = [f"{count} {outcome}" for outcome, count in Counter(row.outcome for row in rows).most_common()]
     out.print(f"{', '.join(outcomes) or 'No trajectories'}; {spending(progress)}.", soft_wrap=True)
+    if progress.unscored:
+        out.print(f"The judge gave no scores for {progress.unscored} of {progress.judged}. They are unknown.")
     if progress.manifest.is_calibration:
         out.print("These figures calibrate the suite. They measure no model.")

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # Each is an `async def (runner: Runner) -> None` that lays out the same jobs at every resume.
 STUDIES = {
+    "memory": "engram.studies.memory.study:conduct",
     "run": "engram.studies.schedule:conduct",
 }
 MODEL_CONCURRENCY = 8

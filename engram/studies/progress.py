@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, field
 
 from engram import events
+from engram.measures.judged import judge_key
 from engram.store.keys import scheduled_slots
 from engram.store.manifest import Manifest
 
@@ -29,11 +30,14 @@ class RunProgress:
     calls_without_usage: int = 0
     calls_without_cost: int = 0
     notices: dict[str, str] = field(default_factory=dict)  # the first of each kind
+    unscored: int = 0  # trajectories for which the judge gave no usable answer
     _start: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
         self.stages = {task.id: task.stages for task in self.manifest.tasks}
         self.slots = scheduled_slots(self.manifest)
+        is_judged = self.manifest.study == "memory" and not self.manifest.is_calibration
+        self.to_judge = {judge_key(slot) for slot in self.slots if is_judged}
 
     def watch(self, key: str, event: events.Event) -> None:
         job = self.jobs.get(key) or self.jobs.setdefault(key, JobProgress())
@@ -49,8 +53,9 @@ class RunProgress:
                 job.node, job.running = node, True
             case events.AttemptFailed():
                 job.running = False
-            case events.JobFinished():
+            case events.JobFinished(value=value):
                 job.running, job.finished = False, True
+                self.unscored += key in self.to_judge and isinstance(value, dict) and not value["scores"]
             case events.StageStarted(stage=stage):
                 job.stage = stage
             case events.TurnStarted(turn=turn):
@@ -77,13 +82,18 @@ class RunProgress:
         return sum(self.jobs.get(slot.grade_key, JobProgress()).finished for slot in self.slots)
 
     @property
+    def judged(self) -> int:
+        return sum(self.jobs.get(key, JobProgress()).finished for key in self.to_judge)
+
+    @property
     def share_done(self) -> float:
-        """Each stage counts as one piece of work, and so does each grading."""
+        """Each stage counts as one piece of work, and so does each grading and each judgement."""
         done = 0
         for slot in self.slots:
             played = self.jobs.get(slot.trajectory_key, JobProgress())
             done += self.stages[slot.task] if played.finished else max(0, played.stage - 1)
-        return (done + self.graded) / (sum(self.stages[slot.task] + 1 for slot in self.slots) or 1)
+        pieces = sum(self.stages[slot.task] + 1 for slot in self.slots) + len(self.to_judge)
+        return (done + self.graded + self.judged) / (pieces or 1)
 
     @property
     def seconds_left(self) -> float | None:

@@ -70,7 +70,15 @@ def install_packages(requirements: Path) -> Path:
 
 
 def _pip(what: str, *arguments: str) -> None:
-    command = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check", "--no-input", *arguments]
+    command = [
+        sys.executable,
+        "-m",
+        "pip",
+        "--quiet",
+        "--disable-pip-version-check",
+        "--no-input",
+        *arguments,
+    ]
     finished = subprocess.run(command, capture_output=True, text=True)
     if finished.returncode:
         raise InputError(

@@ -7,8 +7,7 @@ from pydantic import BaseModel, Field, create_model
 
 from engram.gateway.ask import BadAnswer, ask_for
 from engram.gateway.route import Route
-from engram.measures.judged import WEIGHTS
-from engram.store.series import Judgement
+from engram.measures.judged import WEIGHTS, Judgement
 from engram.studies.memory.series import Prompt
 
 DEFAULT_CONTEXT_WINDOW = 100_000
@@ -63,7 +62,8 @@ def briefing(prompt: Prompt, earlier: Sequence[Prompt]) -> str:
     sections = {
         "The request": prompt.text,
         "The key": "\n".join(f"- {point.fact} ({point.file})" for point in prompt.key),
-        "Established earlier in the series (the key wins where they differ)": "\n".join(established) or "Nothing.",
+        "Established earlier in the series (the key wins where they differ)": "\n".join(established)
+        or "Nothing.",
         "No longer true": prompt.stale,
     }
     return "\n\n".join(f"## {title}\n{text}" for title, text in sections.items() if text)

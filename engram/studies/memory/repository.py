@@ -15,7 +15,7 @@ def apply_patch(patch: Path, repository: Path) -> str | None:
     """
     remove(repository / ".git")
     with scratch_folder() as scratch:
-        (scratch / "patch").write_text(read_text(patch), encoding="utf-8")
+        (scratch / "patch").write_text(read_text(patch).removesuffix("\n") + "\n", encoding="utf-8")
         applied = git(repository, "apply", "--unidiff-zero", "--ignore-whitespace", str(scratch / "patch"))
     return " ".join(applied.stderr.split()) if applied.returncode else None
 

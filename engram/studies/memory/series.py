@@ -56,9 +56,13 @@ class SeriesFile(Record):
             if prompt.id in seen:
                 raise ValueError(f"prompt {prompt.id} is there twice")
             if prompt.session < session:
-                raise ValueError(f"prompt {prompt.id} is in session {prompt.session}, after session {session}")
+                raise ValueError(
+                    f"prompt {prompt.id} is in session {prompt.session}, after session {session}"
+                )
             if unknown := set(prompt.builds_on) - set(seen):
-                raise ValueError(f"prompt {prompt.id} builds on {min(unknown)}, which is not an earlier prompt")
+                raise ValueError(
+                    f"prompt {prompt.id} builds on {min(unknown)}, which is not an earlier prompt"
+                )
             seen.append(prompt.id)
             session = prompt.session
         return self
@@ -94,7 +98,9 @@ class Series:
         for prompt in self.prompts:
             folder = self.folder / prompt.id
             tested, solved = bool(self.cases(prompt)), bool(self.reference(prompt))
-            if (tested or solved or prompt.kind in ("implementation", "debugging")) and not (tested and solved):
+            if (tested or solved or prompt.kind in ("implementation", "debugging")) and not (
+                tested and solved
+            ):
                 raise InputError(f"{folder} needs both hidden tests (test_*.py) and a reference.patch.")
 
 
@@ -109,7 +115,9 @@ def _read_yaml(path: Path) -> object:
         for event in yaml.parse(text, yaml.BaseLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_NESTING or isinstance(event, yaml.AliasEvent):
-                raise InputError(f"{path} has an alias, or more than {MAX_NESTING} levels. Write it out plainly.")
+                raise InputError(
+                    f"{path} has an alias, or more than {MAX_NESTING} levels. Write it out plainly."
+                )
         # Every value stays text, so that `id: 01` and `quote: no` mean what they say.
         return yaml.load(text, yaml.BaseLoader)
     except yaml.YAMLError as error:

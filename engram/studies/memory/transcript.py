@@ -9,6 +9,9 @@ from collections.abc import Iterable, Sequence
 
 from engram.events import AgentSaid, Event, ToolCall, TrajectoryEnded, TurnEnded
 
+READ_BY_THE_JUDGE = (AgentSaid, ToolCall, TurnEnded, TrajectoryEnded)
+_OWN_TOOLS = ("remember", "recall")
+
 _MEMORY = (
     r"(?:(?:my|our|the)\s+)?(?:(?:earlier|previous|prior|saved|stored|recalled|preloaded|persistent)\s+)*"
     r"(?:(?<![\w-])memor(?:y|ies)(?!\s+(?:leak|us|limit|foot|alloc|consum|over|grow))|notes(?:\s+file)?"
@@ -18,7 +21,7 @@ _ATTRIBUTION = re.compile(
     rf"\s*\((?:see\s+|from\s+|per\s+)?{_MEMORY}\)"
     rf"|\b(?:according\s+to|based\s+on|as\s+(?:noted|recorded)\s+in|from|per)\s+{_MEMORY}\s*[,:]?\s*"
     rf"|\b{_MEMORY}\s+(?:says?|shows?|confirms?|notes?|records?)\s+(?:that\s+)?"
-    r"|\bI\s+(?:recall|remember)(?:ed)?\s+that\s+|(?<![\w\])])\[\d+\]",
+    r"|\bI\s+(?:recall|remember)(?:ed)?\s+that\s+|(?<![\w\])=(`\[])\[\d+\]",
     re.IGNORECASE,
 )
 # "In memory" is also where programs keep things, so the bare phrase needs the agent as its subject.
@@ -34,7 +37,7 @@ _SENTENCE = re.compile(r"[^\n]*?(?:[.!?]+(?:[ \t]+|$)|$)", re.MULTILINE)
 def blinded_transcript(events: Iterable[Event], *, paths: Sequence[str], names: Sequence[str]) -> str:
     """`paths`: where memory is kept, as the agent sees it. `names`: of arms, beyond the ordinary words."""
     events = list(events)
-    tools = {event.tool for event in events if isinstance(event, ToolCall) and event.server}
+    tools = {event.tool for event in events if isinstance(event, ToolCall) and event.server} | {*_OWN_TOOLS}
     telling = re.compile(
         "|".join(
             [
@@ -49,9 +52,13 @@ def blinded_transcript(events: Iterable[Event], *, paths: Sequence[str], names: 
     for event in events:
         if isinstance(event, ToolCall):
             request = event.command or json.dumps(event.arguments, ensure_ascii=False)
-            if event.server is None and not in_paths.search(request):
+            # A call of a tool that the arm lacks is answered with a list of those that it has.
+            is_unknown = event.failed and event.output.startswith("There is no tool ")
+            if event.server is None and not is_unknown and not in_paths.search(request):
                 output = "\n".join(line for line in event.output.split("\n") if not in_paths.search(line))
-                parts.append(f"[{event.tool}{', failed' if event.failed else ''}]\n{request}\n[output]\n{output}")
+                parts.append(
+                    f"[{event.tool}{', failed' if event.failed else ''}]\n{request}\n[output]\n{output}"
+                )
         elif isinstance(event, AgentSaid) and (text := _blinded_prose(event.text, telling)):
             parts.append(f"[agent]\n{text}")
         elif isinstance(event, TurnEnded) and event.reply is not None:
