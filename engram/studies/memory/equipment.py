@@ -192,7 +192,7 @@ async def try_server(name: str, server: MemoryServer, settings: Settings, hidden
 
 @cache
 def _reference_server_code() -> list[Mount]:
-    """The server and what it imports, and no other package: one of them could be the subject's next release."""
+    """The server and what it imports, and no other package: one could be the subject's next release."""
     paths = {"engram/memory": PACKAGE / "memory", "engram/errors.py": PACKAGE / "errors.py"}
     waiting, seen = [Requirement("mcp")], set()
     while waiting:

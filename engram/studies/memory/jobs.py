@@ -123,7 +123,7 @@ class _Recorder:
 
 
 async def play(context: JobContext) -> ev.JobFinished:
-    """Only the repository and the memory come from the prompt before. The conversation and the home are new."""
+    """The repository and the memory come from the prompt before. The conversation and the home are new."""
     job = await PromptJob.of(context)
     arm, prompt = job.arm(context.scratch), job.prompt
     folders = seat_folders(context.scratch) | {"memory": arm.memory}
