@@ -130,7 +130,17 @@ class TurnEnded(BaseEvent):
     turn: int
     reply: str | None  # None when the turn was cut short or goes on after a checkpoint
     cpu_seconds: float | None = None
-    queued: list[Interval] = Field(default_factory=list)  # the agent's processes waited for a core
+    queued: list[Interval] = Field(default_factory=list)  # waits for a core, and a program's start and exit
+
+
+class ReplyAwaited(BaseEvent):
+    """The manual agent's turn has begun. The paths are on the host, and last no longer than the attempt."""
+
+    type: Literal["reply_awaited"] = "reply_awaited"
+    workspace: str
+    skills: str | None
+    message: str
+    socket: str
 
 
 class AgentSaid(BaseEvent):
@@ -218,6 +228,7 @@ Event = Annotated[
     | UserSpoke
     | TurnStarted
     | TurnEnded
+    | ReplyAwaited
     | AgentSaid
     | ToolCall
     | Compacted

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from pydantic import Field, JsonValue
 
+from engram.agents.clock import Clock
 from engram.events import EventSink, Record
 from engram.sandbox.protocol import Mount, Sandbox
 
@@ -61,10 +62,16 @@ class AgentContext:
     skills: Sequence[Skill] = ()  # for the agent to list, in its own way
     tool_servers: Sequence[ToolServer] = ()
     reference: Path | None = None  # given to the reference agent alone
+    clock: Clock = field(default_factory=Clock)
 
 
 class Agent(Protocol):
-    """One conversation. All that it needs to go on after a crash is in its folders."""
+    """One conversation. All that it needs to go on after a crash is in its folders.
+
+    A class may also have `prepare(settings, folder) -> Settings`, a static method that runs once before
+    a new run, to refuse settings or to make paths from the config file's folder absolute. And it may
+    have `skills_folder`, the folder of the home into which it links the skills.
+    """
 
     def __init__(self, context: AgentContext) -> None: ...
 

@@ -11,6 +11,10 @@ from engram.errors import InputError
 SHIPPED = {
     "builtin": "engram.agents.builtin:BuiltinAgent",
     "reference": "engram.agents.reference:ReferenceAgent",
+    "codex": "engram.agents.codex:CodexAgent",
+    "claude-code": "engram.agents.claude_code:ClaudeCodeAgent",
+    "command": "engram.agents.command:CommandAgent",
+    "manual": "engram.agents.manual:ManualAgent",
 }
 NEED_NO_MODEL = ("reference", "manual")
 

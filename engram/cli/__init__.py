@@ -8,7 +8,7 @@ from engram.errors import EngramError, in_words
 
 
 def build_app() -> typer.Typer:
-    from engram.cli import audit, doctor, export, grade, ledger, memory, report, run, status, tasks
+    from engram.cli import audit, doctor, export, grade, ledger, memory, reply, report, run, status, tasks
 
     app = typer.Typer(
         help="Does a skill bank make a coding agent faster, cheaper or more correct, or only leak answers?",
@@ -19,6 +19,7 @@ def build_app() -> typer.Typer:
     app.command()(run.run)
     app.command()(run.resume)
     app.command()(status.status)
+    app.command()(reply.reply)
     app.command()(audit.audit)
     app.command()(report.report)
     app.command()(ledger.ledger)

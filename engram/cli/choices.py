@@ -75,7 +75,10 @@ def read_choices(
         raise InputError(f"{config}: {problem}. docs/runs.md lists the keys.") from None
     if settings.cluster is None and "RAY_JOB_CONFIG_JSON_ENV_VAR" in os.environ:  # under `ray job submit`
         settings = settings.model_copy(update={"cluster": "auto"})
-    return Choices(_fit_to_agent(settings), short.bank, short.out, short.dry_run, own)
+    settings = _fit_to_agent(settings)
+    if prepare := getattr(agent_class(settings.agent), "prepare", None):
+        settings = prepare(settings, config.parent if config else Path())
+    return Choices(settings, short.bank, short.out, short.dry_run, own)
 
 
 def _fit_to_agent(settings: Settings) -> Settings:

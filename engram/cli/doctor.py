@@ -13,6 +13,20 @@ from engram.errors import CheckFailed, InputError
 
 Finding = tuple[Literal["ok", "missing", "FAILED"], str, str]  # what is only missing is not needed by all
 LEAST_FREE_GB = 2
+ALWAYS_THERE = {
+    "reference": "plays the tasks' own solutions",
+    "command": "any program, named under [agent_options] in a --config file",
+    "manual": "you, or the agent in your editor, outside the sandbox",
+}
+MODELS = {
+    "builtin": "with --model openai:NAME or anthropic:NAME",
+    "codex": "with --model openai:NAME",
+    "claude-code": "with --model anthropic:NAME",
+}
+WHAT_WORKS = """
+Sign-in: an API key works, and so does a compatible server (--base-url). A ChatGPT or Claude subscription
+does not, nor do cloud credentials (Bedrock, Vertex). With those, use --agent manual.
+Systems: Linux works. macOS and Windows do not: use a Linux virtual machine, or WSL 2."""
 
 
 def _machine() -> Iterator[Finding]:
@@ -59,7 +73,8 @@ def _agents() -> Iterator[Finding]:
 
     for name in agent_names():
         try:
-            yield "ok", f"agent {name}", agent_class(name).locate({}).version
+            found = "" if name in ALWAYS_THERE else agent_class(name).locate({}).version
+            yield "ok", f"agent {name}", ", ".join(filter(None, [found, (ALWAYS_THERE | MODELS).get(name)]))
         except InputError as error:
             yield "missing", f"agent {name}", str(error)
 
@@ -69,5 +84,6 @@ def doctor() -> None:
     findings = [*_machine(), *_tasks(), *_agents()]
     for verdict, subject, text in findings:
         typer.echo(f"{verdict:<9}{subject:<20}{text}")
+    typer.echo(WHAT_WORKS)
     if failed := [subject for verdict, subject, _ in findings if verdict == "FAILED"]:
         raise CheckFailed(f"Mend these before a run: {', '.join(failed)}.")

@@ -50,7 +50,9 @@ def describe(run: Run) -> str:
         if manifest.study == "memory":
             other = f"Judge: {models.get('judge', 'none')}"
         lines += [f"Agent: {agent}. {other}. Arms: {', '.join(manifest.arms)}."]
-    if settings.sandbox == "none":
+    if settings.agent == "manual":
+        lines += ["The manual agent works outside the sandbox, and its tokens are unknown."]
+    elif settings.sandbox == "none":
         lines += ["There is no sandbox: the agent can reach whatever you can, the answers included."]
     if "agent" in models and not (settings.max_minutes or settings.max_tokens or settings.max_cost):
         lines += ["Nothing bounds the spending. See --max-cost, --max-minutes and --max-tokens."]
@@ -124,6 +126,12 @@ def live_view(out: Console, writer: Writer, progress: RunProgress) -> Iterator[N
         return Group("", running_table(progress, MOST_RUNNING_SHOWN), "", bar, "", headline(progress))
 
     writer.watchers.append(watch)
+    if progress.manifest.settings.agent == "manual":  # nothing may redraw over what is being typed
+        from engram.cli.manual import prompting
+
+        with prompting(writer, lambda text: out.print(printable(text), soft_wrap=True)):
+            yield
+        return
     if out.is_terminal and not out.is_dumb_terminal:
         with Live(console=out, get_renderable=picture, transient=True, refresh_per_second=2):
             yield

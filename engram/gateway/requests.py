@@ -15,7 +15,10 @@ PATHS: dict[str, Api] = {
     "/v1/messages": "messages",
     COUNT_TOKENS: "messages",
 }
-_KEPT_HEADERS = ("anthropic-version", "anthropic-beta", "openai-beta", "user-agent", "session_id")
+_KEPT_HEADERS = (
+    *("anthropic-version", "anthropic-beta", "openai-beta", "user-agent", "session_id", "session-id"),
+    *("x-codex-beta-features", "x-openai-internal-codex-responses-lite"),  # they say how to read its body
+)
 
 
 class Rejected(Exception):

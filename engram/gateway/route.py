@@ -3,8 +3,18 @@
 import asyncio
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
+from engram.gateway.answers import Api
 from engram.settings import Endpoint
+
+
+class Listener(Protocol):
+    """Sees each call's request as the client sent it, and its answer as the client gets it."""
+
+    def asked(self, api: Api, body: bytes) -> None: ...
+
+    def answered(self, api: Api, status: int, body: bytes) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -14,6 +24,7 @@ class Route:
     # Its result, not its exception, is the reason why calls are refused from then on.
     failure: asyncio.Future[Exception] = field(default_factory=asyncio.Future)
     in_flight: list[float] = field(default_factory=list)  # when each unfinished call started
+    listeners: list[Listener] = field(default_factory=list)
 
     @property
     def busy_since(self) -> float | None:

@@ -123,15 +123,20 @@ class _Door:
         request = prepare(self._route.endpoint, incoming.path, query, incoming.headers, body)
         if request.path == COUNT_TOKENS:
             return await self._meter.count_tokens(request)
+        for listener in self._route.listeners:
+            listener.asked(request.api, body)
         if self._admit:
             self._admit()
         if self._inspect:
             self._inspect(body)
         self._route.in_flight.append(started)
         try:
-            return await self._meter.call(request, started)
+            response = await self._meter.call(request, started)
         finally:
             self._route.in_flight.remove(started)
+        for listener in self._route.listeners:
+            listener.answered(request.api, response.status, response.body)
+        return response
 
 
 async def _read_body(incoming: web.BaseRequest) -> bytes:

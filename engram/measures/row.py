@@ -127,7 +127,8 @@ def _agent_tokens(events: list[Event]) -> dict[str, float | None]:
 
 
 def _tool_use(events: list[Event]) -> dict[str, float | None]:
-    if not _is_metered(events) and not any(event.type == "tool_call" for event in events):
+    unseen = any(event.type == "notice" and event.kind == "tools_unseen" for event in events)
+    if (unseen or not _is_metered(events)) and not any(event.type == "tool_call" for event in events):
         # The agent worked out of sight, so what it ran and read is unknown.
         offered = any(event.type == "skills_offered" and event.skills for event in events)
         return {} if offered else {"skills_opened": 0}

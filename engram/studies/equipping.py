@@ -7,6 +7,8 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from engram.agents.protocol import SKILLS, Skill
+from engram.agents.registry import agent_class
+from engram.agents.skill_links import linked_paths
 from engram.banks.bank import load_bank
 from engram.banks.listing import ListingCheck
 from engram.banks.prompting import POINTER, preloaded
@@ -33,7 +35,11 @@ async def with_bank(
         await context.restore(folder, path)
     bank = await asyncio.to_thread(load_bank, path)
     preload = settings.preload_skills
-    offered = [OfferedSkill(name=s.name, paths=[str(PurePosixPath(inside, s.folder))]) for s in bank.skills]
+    paths = {skill.name: [str(PurePosixPath(inside, skill.folder))] for skill in bank.skills}
+    if own_folder := getattr(agent_class(settings.agent), "skills_folder", None):
+        for name, link in linked_paths(own_folder, paths).items():
+            paths[name].append(link)
+    offered = [OfferedSkill(name=name, paths=places) for name, places in paths.items()]
     context.emit(SkillsOffered(skills=offered, preloaded=preload))
     instructions = [
         equipment.instructions,

@@ -30,6 +30,7 @@ def jobs_for(run: Run, slots: Iterable[Slot], banks: Mapping[str, BankEntry] | N
     tasks = {task.id: task for task in manifest.tasks}
     hidden = [run.path.resolve(), *{Path(task.source).parent for task in manifest.tasks if task.source}]
     hidden += map(Path, manifest.settings.banks.values())
+    together = manifest.settings.agent != "manual"  # a person does one thing at a time
     jobs = []
     for name, group in in_groups(slots, manifest.settings.seed).items():
         for slot in group:
@@ -39,7 +40,12 @@ def jobs_for(run: Run, slots: Iterable[Slot], banks: Mapping[str, BankEntry] | N
             )
             params = given.model_dump(mode="json")
             jobs += [
-                Job(slot.trajectory_key, "engram.studies.task_jobs:play", params, group=name),
+                Job(
+                    slot.trajectory_key,
+                    "engram.studies.task_jobs:play",
+                    params,
+                    group=name if together else None,
+                ),
                 Job(
                     slot.grade_key,
                     "engram.studies.task_jobs:grade",

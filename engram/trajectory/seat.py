@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from pydantic import BaseModel, JsonValue
 
+from engram.agents.clock import Clock
 from engram.agents.protocol import Agent, AgentContext, Skill, ToolServer
 from engram.agents.registry import agent_class
 from engram.events import Event, LinesChanged, ModelCall, TurnEnded, TurnStarted
@@ -94,6 +95,7 @@ class Seat:
         self._route: Route | None = None
         self._churn = Churn(folders["workspace"], folders["private"] / "own-lines.json")
         self._looking = asyncio.Lock()
+        self._clock = Clock()
         self._span: list[Event] = []  # the open TurnStarted and the calls since; empty between spans
         self._load_before = Load(0, [])
         self._unsaved: list[Event] = []
@@ -154,6 +156,7 @@ class Seat:
     async def _open_span(self) -> None:
         await self.sandbox.resume()
         self._load_before = await self.sandbox.load()
+        self._clock.left_out.clear()
         self._span = [TurnStarted(turn=self.tally.turns + 1)]
         self._journal.emit(self._span[0])
 
@@ -161,12 +164,13 @@ class Seat:
         load = await self.sandbox.load()
         # While the agent waits for its model, a queue of its background processes costs it nothing.
         calls = [(call.started, call.at) for call in self._span if isinstance(call, ModelCall)]
+        used = max(0.0, load.cpu_seconds - self._load_before.cpu_seconds)
         return TurnEnded(
             at=at,
             turn=self.tally.turns + 1,
             reply=reply,
-            cpu_seconds=max(0.0, load.cpu_seconds - self._load_before.cpu_seconds),
-            queued=without(load.queued[len(self._load_before.queued) :], calls),
+            cpu_seconds=None if self._settings.agent == "manual" else used,
+            queued=without([*load.queued[len(self._load_before.queued) :], *self._clock.left_out], calls),
         )
 
     async def _close_span(self, reply: str | None, at: float) -> None:
@@ -185,6 +189,7 @@ class Seat:
             if self._span:
                 # A call in flight may yet turn out to be a wait, so it is not charged until it ends.
                 until = (self._route and self._route.busy_since) or time.time()
+                until = min(until, self._clock.doubtful_since or until)
                 ended = await self._span_so_far(None, until)
                 spent = self.tally.coding_seconds + coding_seconds([*self._span, ended])
                 if (allowed := 60 * self._settings.max_minutes - spent) <= 0:
@@ -260,6 +265,7 @@ class Seat:
                     workspace=self.folders["workspace"],
                     home=self.folders["home"],
                     private=self.folders["private"],
+                    clock=self._clock,
                 )
             )
             stack.push_async_callback(self._agent.close)

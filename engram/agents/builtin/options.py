@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from pydantic import Field, JsonValue, ValidationError
+from pydantic import Field, JsonValue
 
-from engram.errors import InputError, explain
+from engram.agents import options
 from engram.events import Record
 
 
@@ -15,8 +15,4 @@ class Options(Record):
 
 
 def read_options(given: Mapping[str, JsonValue]) -> Options:
-    try:
-        return Options.model_validate(given)
-    except ValidationError as error:
-        known = ", ".join(Options.model_fields)
-        raise InputError(f"agent_options: {explain(error)}. The builtin agent takes {known}.") from None
+    return options.read_options(Options, given, "builtin")

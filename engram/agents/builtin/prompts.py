@@ -52,15 +52,17 @@ Carry on with the last of them."""
 CUT_OFF = "Your reply reached the output limit before it said anything. Go on, in smaller steps."
 
 
+def skill_list(context: AgentContext) -> str:
+    bank = context.sandbox.inside(SKILLS)
+    entries = [
+        f"- {skill.name}: {' '.join(skill.description.split())} "
+        f"({PurePosixPath(bank, skill.folder, 'SKILL.md')})"
+        for skill in context.skills
+    ]
+    return SKILL_LIST.format(entries="\n".join(entries)) if entries else ""
+
+
 def system_prompt(context: AgentContext, server_instructions: Sequence[str]) -> str:
     """The same at every step, so that the provider's cache holds."""
-    parts = [SYSTEM.format(workspace=context.sandbox.inside(WORKSPACE))]
-    if context.skills:
-        bank = context.sandbox.inside(SKILLS)
-        entries = (
-            f"- {skill.name}: {' '.join(skill.description.split())} "
-            f"({PurePosixPath(bank, skill.folder, 'SKILL.md')})"
-            for skill in context.skills
-        )
-        parts.append(SKILL_LIST.format(entries="\n".join(entries)))
+    parts = [SYSTEM.format(workspace=context.sandbox.inside(WORKSPACE)), skill_list(context)]
     return "\n\n".join(filter(None, [*parts, *server_instructions, context.instructions]))
