@@ -1,0 +1,1 @@
+"""A deterministic engine in memory, rebuilt at each start from the journal of what it accepted."""
