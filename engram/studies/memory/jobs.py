@@ -76,7 +76,9 @@ class PromptJob:
 
     @property
     def hidden(self) -> list[Path]:
-        return [*self.params.plan.hidden, self.params.run, self.context.scratch.parent]
+        run = self.params.run
+        runs = run.parent if run.parent.name == "runs" else run  # earlier runs hold answers too
+        return [*self.params.plan.hidden, runs, self.context.scratch.parent]
 
     @property
     def needed(self) -> dict[str, str]:
@@ -172,7 +174,7 @@ async def _set_out(job: PromptJob, arm: Arm) -> str:
     else:
         arm.begin()
     change = job.series.change(prompt)
-    if change and await asyncio.to_thread(apply_patch, change, arm.workspace):
+    if change is not None and await asyncio.to_thread(apply_patch, change, arm.workspace) is not None:
         await job.lay_reference_state(arm.workspace)
         job.notice(
             "repository_replaced",

@@ -1,7 +1,7 @@
 """One model scores every arm's blinded transcripts, and then tries to tell the arm."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, Field, create_model
 
@@ -117,7 +117,7 @@ async def _guess(route: Route, reading: str, conditions: Mapping[str, str]) -> s
         return None
     arms = dict(enumerate(conditions, 1))
     options = "".join(f"\n{number}. {conditions[arm]}" for number, arm in arms.items())
-    schema = create_model("Guess", condition=(Literal[tuple(arms)], ...))
+    schema = create_model("Guess", condition=(int, Field(ge=1, le=len(arms), strict=True)))
     try:
         return arms[(await ask_for(route, GUESSING + options, reading, schema)).model_dump()["condition"]]
     except BadAnswer:
