@@ -50,7 +50,7 @@ def problem_in(request):
                 return f"a tool call is malformed: {call}"
     seen, unanswered, last_role = set(), [], None
     for message in request.body.get("messages", []):
-        blocks = message["content"] if isinstance(message["content"], list) else []
+        blocks = message["content"] if isinstance(message.get("content"), list) else []
         if any(block["type"] == "text" and not block["text"].strip() for block in blocks):
             return "a text block is empty"
         if any(block["type"] == "thinking" and not block.get("signature") for block in blocks):
@@ -133,6 +133,7 @@ def _responses(request, reply, calls, tokens, serial):
     head = {"id": f"resp_{serial}", "object": "response", "created_at": 1, "model": request.model}
     head |= {"parallel_tool_calls": True, "tool_choice": "auto", "tools": [], "error": None}
     freeform = {tool["name"] for tool in request.field("tools") or [] if tool.get("type") == "custom"}
+    freeform.add("exec")  # Codex declares this one inside its input
     items = []
     if reply.thinking:
         items.append({"type": "reasoning", "summary": [{"type": "summary_text", "text": reply.thinking}]})
@@ -141,7 +142,9 @@ def _responses(request, reply, calls, tokens, serial):
         items.append({"type": "message", "role": "assistant", "content": [part]})
     for call_id, name, arguments in calls:
         kind, key = ("custom_tool_call", "input") if name in freeform else ("function_call", "arguments")
+        namespace, _, name = name.rpartition(".")
         items.append({"type": kind, "call_id": call_id, "name": name, key: arguments})
+        items[-1] |= {"namespace": namespace} if namespace else {}
     events = [{"type": "response.created", "response": head | {"status": "in_progress", "output": []}}]
     for index, item in enumerate(items):
         item |= {"id": f"item_{serial}_{index}", "status": "completed"}
