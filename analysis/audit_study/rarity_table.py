@@ -11,14 +11,18 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from engram.audit.blocks import find_code, suffix_of
+from engram.audit.features import RENAMED_RUN, Hashes
 from engram.audit.languages import GRAMMARS
 from engram.audit.prints import WINDOW_TOKENS, read_blocks
 from engram.audit.rarity import COMMON_BITS, RARE_BITS, TABLE, TABLE_FORMAT, table_keys
 
 IDIOM = Path(__file__).with_name("idiom.md")
+TEXTBOOK = IDIOM.with_name("textbook.md")
+LEAST_KINDS = 6  # of token in a textbook run; a duller one could stand anywhere
 IDIOM_BITS = COMMON_BITS + 1
 SAMPLE_PASSAGES = 7000
 PASSAGES_PER_FILE = 16
@@ -55,6 +59,12 @@ def commonness(folder: Path) -> tuple[Keys, NDArray[np.float64]]:
     return keys[files >= LEAST_FILES], -np.log2(share[files >= LEAST_FILES])
 
 
+def textbook_runs() -> Hashes:
+    tokens, _ = read_blocks(find_code(TEXTBOOK.name, TEXTBOOK.read_text()).blocks)
+    kinds = [len(set(run)) for run in sliding_window_view(tokens.kinds, RENAMED_RUN)]
+    return np.unique(tokens.renamed_runs()[np.array(kinds) >= LEAST_KINDS])
+
+
 def main(folders: list[Path]) -> None:
     idiom = np.unique(table_keys(read_blocks(find_code(IDIOM.name, IDIOM.read_text()).blocks)[1].hashes))
     kinds = [*map(commonness, folders), (idiom, np.full(len(idiom), float(IDIOM_BITS)))]
@@ -63,7 +73,13 @@ def main(folders: list[Path]) -> None:
     keys, commonest = np.unique(keys[order], return_index=True)
     bits = np.round(bits[order][commonest])
     listed = bits < RARE_BITS
-    np.savez_compressed(TABLE, format=TABLE_FORMAT, keys=keys[listed], bits=bits[listed].astype(np.uint8))
+    np.savez_compressed(
+        TABLE,
+        format=TABLE_FORMAT,
+        keys=keys[listed],
+        bits=bits[listed].astype(np.uint8),
+        textbook=textbook_runs(),
+    )
     print(f"{TABLE}: {listed.sum():,} features")
 
 

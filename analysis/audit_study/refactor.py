@@ -137,6 +137,8 @@ class Refactorer:
     def _rename(self, code: str) -> str:
         declared = set()
         for node in _nodes(self._parser.parse(code.encode()).root_node):
+            if node.type == "function_definition" and "getattr(" in code:
+                continue
             if node.type in _DECLARING.split():
                 declared.update(_parts(node, "name"))
             elif node.type in ("pattern_list", "parameters"):

@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -20,6 +21,7 @@ _JSON = ("json", "jsonl", "ndjson", "ipynb")
 _DATA = ("yaml", "yml", "toml", "ini", "cfg", "csv", "tsv", "xml", "svg", "lock", "env", "http", "mermaid")
 _MAX_WRAPPINGS = 4  # code in a patch in Markdown in JSON
 _SHORTEST_CODE = 60  # characters
+_SCRAP = 300
 _WELL_READ = 0.03
 _UNPARSABLE = 0.3
 
@@ -141,12 +143,19 @@ class _Finder:
 
     def _markdown(self, text: str, line: int, depth: int) -> None:
         lines = text.split("\n")
+        scraps: defaultdict[str, dict[int, str]] = defaultdict(dict)
         for token in _parser.parse(text):
             if token.type == "fence" and token.map:
                 start, end = token.map
                 label = "".join(re.findall(r"[\w+#]+", token.info.lower())[:1])
                 self._fence(label, token.content, line + start + 1, depth + 1)
                 lines[start:end] = [""] * (end - start)
+                if len(token.content) < _SCRAP:
+                    scraps[label][start + 1] = token.content
+        # A function can be dealt out over several fences, each too short to prove anything.
+        for label, pieces in scraps.items():
+            if len(pieces) > 1 and (label in GRAMMARS or not label):
+                self._fence(label, _in_place(pieces), line + min(pieces), depth + 1)
         # Indented blocks are found with code that was pasted bare, whose first line is not indented.
         self._loose(
             "\n".join(re.sub(r"^(?: {0,3}> ?)+", "", row) if ">" in row[:4] else row for row in lines), line
@@ -203,6 +212,15 @@ def _json_strings(text: str) -> Iterator[tuple[int, str]]:
             values += [(number, item) for item in value]
         elif isinstance(value, str) and "\n" in value:
             yield number, value
+
+
+def _in_place(pieces: dict[int, str]) -> str:
+    """Texts by the row where each starts, with blank lines between them."""
+    rows: list[str] = []
+    first = min(pieces)
+    for start, text in pieces.items():
+        rows += [""] * (start - first - len(rows)) + text.splitlines()
+    return "\n".join(rows)
 
 
 def _undecorated(code: str) -> str:

@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 BANDS, ROWS = 48, 2  # two passages that share 30% of their rare features meet 99 times in 100
 RARE_WEIGHT = 0.75
 FEW_PASSAGES = 4000  # up to here, scoring them all is quicker than looking for candidates
-PROMISING = 0.2  # a candidate that scores this has its whole file scored
+PROMISING = 0.2  # passages that score this get a closer look
 _BATCH = 2**21  # pairs of passages that are scored at once
 _SHOWN = 3
+_TOKEN, _OTHER = np.float32(1), np.float32(-1)  # the views of the features that a suspect holds
 
 Span = tuple[int, int]
 
@@ -54,6 +55,7 @@ class CodeIndex:
         self._starts = np.cumsum([0, *counts])
         self._owners = np.repeat(np.arange(len(files)), counts)
         self._masses = np.concatenate([np.zeros(0), *(file.masses for file in files)])
+        self._token_masses = np.concatenate([np.zeros(0), *(file.token_masses for file in files)])
         self._tokens = np.concatenate([np.zeros(0, np.int64), *(file.tokens for file in files)])
         self._sizes = np.concatenate([np.zeros(0, np.int64), *(np.diff(file.bounds) for file in files)])
         keys = np.concatenate([np.zeros(0, np.uint32), *(file.keys for file in files)])
@@ -112,7 +114,11 @@ class CodeIndex:
         known = np.flatnonzero((self._vocabulary[columns] == keys)[numbers])
         bounds = np.searchsorted(known, suspect.bounds).astype(np.int32)
         return sparse.csr_array(
-            (np.ones(len(known), np.float32), columns[numbers[known]].astype(np.int32), bounds),
+            (
+                np.where(suspect.is_token[known], _TOKEN, _OTHER),
+                columns[numbers[known]].astype(np.int32),
+                bounds,
+            ),
             shape=(len(suspect.masses), len(self._vocabulary)),
         )
 
@@ -130,14 +136,23 @@ class CodeIndex:
             theirs = self._by_feature
         else:
             used, numbers = _number(held.indices)
-            held = sparse.csr_array((held.data, numbers, held.indptr), shape=(held.shape[0], len(used)))
+            shape = (held.shape[0], len(used))
+            held = sparse.csr_array(
+                (held.data, numbers, held.indptr), shape, copy=True
+            )  # scipy sorts in place
             theirs = self._by_passage[passages][:, used].T.tocsr()
         step = max(1, _BATCH // len(masses))
         for start in range(0, len(suspect.masses), step):
             rows = slice(start, start + step)
-            shared = ((held if step >= held.shape[0] else held[rows]) @ theirs).toarray()
+            ours = held if step >= held.shape[0] else held[rows]
+            shared = (abs(ours) @ theirs).toarray()
             least = np.minimum(suspect.tokens[rows, None], tokens)
             scored = scores.containment(shared, suspect.masses[rows, None], masses, least)
+            if len(close := np.flatnonzero(scored.max(axis=1) >= PROMISING)):
+                in_tokens = ((ours[close] == _TOKEN) @ theirs).toarray()
+                our_masses = suspect.token_masses[start + close, None]
+                renamed = scores.renaming(in_tokens, our_masses, self._token_masses[chosen], least[close])
+                scored[close] = np.maximum(scored[close], renamed * (scored[close] >= PROMISING))
             top = scored.max(axis=0)
             partners = np.where(top > best, start + scored.argmax(axis=0), partners)
             best = np.maximum(best, top)

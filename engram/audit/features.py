@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ _WORD = re.compile(r"\w+")
 EXACT_RUN = 12  # tokens in a row by which starter code is known
 
 
+RENAMED_RUN = 11  # and by which textbook code is
 _PLUMBING = """PRAGMA row_factory isolation_level check_same_thread executescript rollback send_response
     send_header end_headers wfile rfile BaseHTTPRequestHandler HTTPServer ThreadingHTTPServer serve_forever
     log_message urlparse urlsplit parse_qs JSONDecodeError Row"""
@@ -83,15 +84,26 @@ class Tokens:
     def exact_runs(self) -> Hashes:
         return _runs(self.kinds + self.names, EXACT_RUN)
 
+    def renamed_runs(self) -> Hashes:
+        """The same under any names, whatever stands around them."""
+        count = max(0, len(self.kinds) - RENAMED_RUN + 1)
+        places = range(RENAMED_RUN)
+        return mix(*((self.kinds + self._back * (self._back <= n))[n : n + count] for n in places))
+
     def groups(self) -> Iterator[_Group]:
         yield View.TOKENS, _runs(self.kinds, 5), self.offsets[2:-2]
-        # How far back a name last stood survives renaming, and tells `a[i] = a[j]` from `a[i] = b[k]`.
+        yield View.TOKENS, _runs(self.kinds + self._back, 7), self.offsets[3:-3]
+
+    @cached_property
+    def _back(self) -> Hashes:
+        """How far back a name last stood: it survives renaming, and tells `a[i] = a[j]` from `a[i] = b[k]`"""
+
         order = np.argsort(self.names, kind="stable")
         repeated = (np.diff(self.names[order]) == 0) & (self.names[order[1:]] != 0)
         back = np.zeros(len(order), np.uint64)
         back[order[1:][repeated]] = np.diff(order)[repeated]
         back[back > 12] = 0
-        yield View.TOKENS, _runs(self.kinds + back, 7), self.offsets[3:-3]
+        return back
 
 
 class _Table:
@@ -188,7 +200,8 @@ def _tree_groups(table: _Table) -> Iterator[_Group]:
 
 def _phrases(table: _Table) -> _Group:
     """Pairs of words in strings, so that a message or a query that was edited still counts."""
-    pairs, rows = [], []
+    pairs: list[str] = []
+    rows: list[int] = []
     for row in np.flatnonzero(table.where("string")).tolist():
         if " " in table.texts[row]:
             words = _WORD.findall(table.texts[row].lower())[:30]

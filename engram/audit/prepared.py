@@ -51,7 +51,7 @@ def _lines(text: str, start: int, end: int, first_line: int) -> Excerpt:
 
 def prepare(part: Document, starter: Hashes) -> Prepared:
     contents = find_code(part.path, part.text, part.line)
-    notes = []
+    notes: list[Span] = []
     if contents.is_program:
         source = contents.blocks[0].source
         for start, end in contents.blocks[0].syntax.notes:

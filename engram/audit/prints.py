@@ -8,8 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engram.audit.blocks import Block, Contents
-from engram.audit.features import EXACT_RUN, Features, Hashes, Offsets, Tokens, features, mix
-from engram.audit.rarity import table_keys, weigh
+from engram.audit.features import (
+    EXACT_RUN,
+    RENAMED_RUN,
+    Features,
+    Hashes,
+    Offsets,
+    Tokens,
+    View,
+    features,
+    mix,
+)
+from engram.audit.rarity import table_keys, textbook_runs, weigh
 
 WINDOW_TOKENS = 140
 PLUMBING_REACH = 7  # tokens on either side
@@ -23,8 +33,10 @@ class Prints:
 
     keys: NDArray[np.uint32]
     weights: NDArray[np.float32]
+    is_token: NDArray[np.bool_]  # of the token view
     bounds: Offsets
     masses: NDArray[np.float64]
+    token_masses: NDArray[np.float64]
     tokens: Offsets
     spans: Offsets  # start and end, in the blocks laid end to end
     is_program: bool
@@ -53,15 +65,19 @@ def starter_runs(starter: Iterable[Contents]) -> Hashes:
     return np.unique(np.concatenate([np.zeros(0, np.uint64), *runs]))
 
 
+def _covered(runs: Hashes, known: Hashes, length: int) -> Offsets:
+    found = np.flatnonzero(known[np.minimum(np.searchsorted(known, runs), len(known) - 1)] == runs)
+    return ranges(found, found + length)[0]
+
+
 def _given(tokens: Tokens, starter: Hashes) -> NDArray[np.bool_]:
-    """Which tokens are starter code, or plumbing that everyone writes alike."""
+    """Which tokens are starter code, or plumbing and textbook code that everyone writes alike."""
     given = np.zeros(len(tokens.offsets), bool)
     found = tokens.plumbing()
     given[np.clip(ranges(found - PLUMBING_REACH, found + PLUMBING_REACH + 1)[0], 0, len(given) - 1)] = True
+    given[_covered(tokens.renamed_runs(), textbook_runs(), RENAMED_RUN)] = True
     if len(starter):
-        runs = tokens.exact_runs()
-        found = np.flatnonzero(starter[np.minimum(np.searchsorted(starter, runs), len(starter) - 1)] == runs)
-        given[ranges(found, found + EXACT_RUN)[0]] = True
+        given[_covered(tokens.exact_runs(), starter, EXACT_RUN)] = True
     return given
 
 
@@ -91,11 +107,11 @@ def _trimmed(spans: Offsets, counted: Offsets, spoken: Offsets) -> Offsets:
 
 def take_prints(contents: Contents, starter: Hashes) -> Prints:
     tokens, found = read_blocks(contents.blocks)
-    hashes, offsets, weights = found.hashes, found.offsets, weigh(found)
+    hashes, offsets, views, weights = *found, weigh(found)
     counted = tokens.all_offsets
     if (given := _given(tokens, starter)).any():
         own = ~given[np.maximum(np.searchsorted(tokens.offsets, offsets, "right") - 1, 0)]
-        hashes, offsets, weights = hashes[own], offsets[own], weights[own]
+        hashes, offsets, views, weights = hashes[own], offsets[own], views[own], weights[own]
         counted = counted[~given[np.maximum(np.searchsorted(tokens.offsets, counted, "right") - 1, 0)]]
     spans = _spans(contents.blocks, counted)
     sizes = np.diff(np.searchsorted(counted, spans)).ravel()
@@ -113,12 +129,15 @@ def take_prints(contents: Contents, starter: Hashes) -> Prints:
     kept = repeat < MOST_REPEATS
     rows, passages, repeat = rows[kept], passages[kept], repeat[kept]
     keys = table_keys(mix(hashes[rows], repeat.astype(np.uint64)))
-    weights = weights[rows] / (1 + repeat).astype(np.float32)
+    weights = (weights[rows] / (1 + repeat)).astype(np.float32)
+    is_token = views[rows] == View.TOKENS
     return Prints(
         keys=keys,
+        is_token=is_token,
         weights=weights,
         bounds=np.searchsorted(passages, np.arange(len(spans) + 1)),
         masses=np.bincount(passages, weights, len(spans)).astype(np.float64),
+        token_masses=np.bincount(passages, weights * is_token, len(spans)).astype(np.float64),
         tokens=sizes,
         spans=_trimmed(spans, counted, tokens.offsets),
         is_program=is_program,

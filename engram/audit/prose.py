@@ -19,12 +19,15 @@ _MOST_HOLDERS = 40  # a pair of words in more sentences than this points to none
 _SHOWN = 3
 
 _WORD = re.compile(r"[^\W_]+")
-_BREAK = re.compile(r"(?<=[.!?;])\s+|\n(?=\s*\n|[ \t]*[-*|#] )")
+_BREAK = re.compile(r"(?<=[.!?;])\s+|\n(?=[ \t]*\n|[ \t]*[-*|#] )")
 _LABEL = re.compile(r"\*\*R\d+\.\d+\*\*")
 _FILLERS = """a an the and or but if of to in on at by for with from as is are was were be been it its this
     that these those there then than so such do does did has have had will would shall should must may can
     i we you they them their our your my me us which who whose what when while also into s t n"""
 _FILLER = frozenset(_FILLERS.split())
+_SQL_WORDS = """CREATE TABLE INDEX NOT EXISTS INTEGER TEXT BLOB REAL PRIMARY FOREIGN KEY NULL UNIQUE DEFAULT
+    REFERENCES CHECK CASCADE DELETE AUTOINCREMENT SELECT INSERT UPDATE SET VALUES WHERE JOIN ORDER GROUP"""
+_SQL = frozenset(_SQL_WORDS.split())
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|ly|e|s)$")
 
 Span = tuple[int, int]
@@ -50,6 +53,8 @@ class ProseMatch(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def _stem(word: str) -> str:
+    if word in _SQL:
+        return ""
     word = word.lower()
     return "" if word in _FILLER else _ENDING.sub("", word)
 

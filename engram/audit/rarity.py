@@ -30,6 +30,13 @@ def _table() -> tuple[NDArray[np.uint32], NDArray[np.float32]]:
         return stored["keys"], np.clip(share, LEAST_WEIGHT, 1)
 
 
+@cache
+def textbook_runs() -> Hashes:
+    """Sorted."""
+    with np.load(TABLE) as stored:
+        return np.asarray(stored["textbook"])
+
+
 def weigh(features: Features) -> NDArray[np.float32]:
     keys, rarities = _table()
     wanted = table_keys(features.hashes)

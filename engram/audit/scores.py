@@ -34,6 +34,12 @@ def containment(shared: Numbers, ours: Numbers, theirs: Numbers, tokens: NDArray
     return _score(shared / (np.minimum(ours, theirs) + SURPLUS * surplus + DOUBT), tokens)
 
 
+def renaming(shared: Numbers, ours: Numbers, theirs: Numbers, tokens: NDArray[np.int64]) -> Numbers:
+    """From the token view alone, which no change of names can touch. It counts only when nearly whole."""
+    share = shared / np.maximum(np.maximum(ours, theirs), 1)
+    return _score(share**3 * shared / (shared + DOUBT), tokens)
+
+
 def likeness(shared: float, ours: float, theirs: float, tokens: int) -> float:
     """Of two whole programs, the same from either side."""
     share = shared / ((ours * theirs) ** 0.5 + PROGRAM_DOUBT)

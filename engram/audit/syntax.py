@@ -123,8 +123,10 @@ def _convert(root: tree_sitter.Node, source: bytes, grammar: str, syntax: Syntax
             elif kind == name:
                 start, end = child.byte_range
                 text = source[start:end].decode(errors="replace")
-                add_token((start, "name", text))
-                children.append(Node("name", start, [], text))
+                # Without their names, the columns of all tables look alike.
+                what = f"column {text.lower()}" if label == "column_definition" else "name"
+                add_token((start, what, text))
+                children.append(Node(what, start, [], text))
             elif kind == phrase:
                 children += convert(child, child_label, depth + 1)
             elif kind == keyword:

@@ -70,7 +70,7 @@ def renamed(code):
     """Every name changed, those of libraries and attributes too."""
     names, lines = {}, code.splitlines(keepends=True)
     for token in reversed(list(tokenize.generate_tokens(io.StringIO(code).readline))):
-        if token.type == tokenize.NAME and not keyword.iskeyword(token.string):
+        if token.type == tokenize.NAME and token.string not in keyword.kwlist + keyword.softkwlist:
             (row, start), (_, end) = token.start, token.end
             name = names.setdefault(token.string, f"n{len(names)}")
             lines[row - 1] = lines[row - 1][:start] + name + lines[row - 1][end:]

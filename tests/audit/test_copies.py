@@ -39,6 +39,7 @@ HIDING_PLACES = {
     "bare.md": f"Like so:\n\n{COPY}\nDone.",
     "html.md": f"<!--\n{COPY}-->\n",
     "fragment.md": skill("\n".join(COPY.split("\n")[3:11])),
+    "dealt.md": "".join(f"Next:\n\n```python\n{line}\n```\n\n" for line in COPY.splitlines()),
     "session.md": skill(">>> " + COPY.replace("\n", "\n... "), "pycon"),
     "listing.txt": "".join(f"{n:>6}\t{line}\n" for n, line in enumerate(COPY.splitlines(), 1)),
     "change.patch": f"--- a/x.py\n+++ b/x.py\n@@ -0,0 +1,13 @@\n{ADDED}",
