@@ -12,7 +12,7 @@ from engram.analysis.metrics import KNOWN
 from engram.analysis.study import Caveat, Study, counted, listed
 from engram.measures.row import UNMEASURED
 from engram.settings import PLACEBO
-from engram.store.keys import LEARNING_ARM
+from engram.store.keys import LEARNING_ARM, learns
 from engram.store.manifest import Manifest
 
 BUDGET_SHARE = 0.2
@@ -74,9 +74,8 @@ def _banks(manifest: Manifest) -> Iterator[Caveat]:
             yield Caveat(f"audit: {bank.audit}", text)
         elif bank.audit is None and arm != PLACEBO:
             yield Caveat("no audit", f"The manifest records no leakage audit of {arm}.")
-    learns = manifest.study == "evaluate" or manifest.settings.evolve is not None
     practised = [task for task in manifest.tasks if task.split == "learning" and task.source is None]
-    if manifest.banks and practised and not learns:
+    if manifest.banks and practised and not learns(manifest):
         text = (
             f"The comparison includes {counted(len(practised), 'learning task')}. If a bank was made from "
             "them, this measures recall and not transfer."

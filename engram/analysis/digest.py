@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from engram import events as ev
@@ -57,7 +58,20 @@ def digest_run(run: Run, transcripts_among: int = 0) -> RunDigest:
         digest.notices.update(_notices(history.kept))
         if key.partition("/")[0] in ("distill", "evolve"):
             digest.distilling_usd.append(tokens.spend(history.kept + history.lost))
+            value = history.finished.value if history.finished else None
+            if isinstance(value, dict) and "cost_usd" in value:  # a user's harness is not metered
+                reported = value["cost_usd"]
+                digest.distilling_usd.append(reported if isinstance(reported, int | float) else None)
     return digest
+
+
+def total_spend(trajectories: Sequence[TrajectoryDigest], more: Sequence[float | None] = ()) -> float | None:
+    """Unknown as soon as one part is."""
+    parts = [
+        None if each.row.cost_usd is None and each.row.outcome not in UNMEASURED else each.spend_usd
+        for each in trajectories
+    ] + list(more)
+    return None if None in parts else sum(filter(None, parts))
 
 
 def _notices(events: list[ev.Event]) -> list[tuple[str, str]]:

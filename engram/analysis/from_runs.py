@@ -8,13 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from engram.analysis import caveats
-from engram.analysis.digest import RunDigest, TrajectoryDigest, digest_run
+from engram.analysis.digest import RunDigest, TrajectoryDigest, digest_run, total_spend
 from engram.analysis.metrics import JUDGED, OF_A_RUN
 from engram.analysis.reconcile import Reconciliation, manifest_was_edited, reconcile, stored_table
 from engram.analysis.series import mark_as_series
 from engram.analysis.study import Caveat, Details, Study, listed
 from engram.errors import InputError
-from engram.measures.row import UNMEASURED, Row
+from engram.measures.row import Row
 from engram.settings import BASELINE, PLACEBO
 from engram.store.keys import LEARNING_ARM, Slot, scheduled_slots
 from engram.store.run import Run
@@ -149,12 +149,8 @@ def _making_costs(digest: RunDigest) -> dict[str, float | None]:
     costs = {arm: manifest.banks[arm].making_cost_usd for arm in banks if arm in manifest.banks}
     learning = [trajectory for trajectory in digest.trajectories if trajectory.slot.arm == LEARNING_ARM]
     if learning:
-        parts = [
-            None if t.row.cost_usd is None and t.row.outcome not in UNMEASURED else t.spend_usd
-            for t in learning
-        ] + digest.distilling_usd
         made = [arm for arm in banks if arm not in manifest.settings.banks] or banks
-        costs |= dict.fromkeys(made, None if None in parts else sum(filter(None, parts)))
+        costs |= dict.fromkeys(made, total_spend(learning, digest.distilling_usd))
     return costs
 
 

@@ -38,10 +38,15 @@ class Bank:
     def warnings(self) -> list[str]:
         return [f"{s.folder}/{SKILL_FILE}: {'; '.join(s.warnings)}." for s in self.skills if s.warnings]
 
+    @property
+    def is_one_skill(self) -> bool:
+        """The folder that was named is a skill's own."""
+        return any(_is_skill_file(name) for name in self.entries if "/" not in name)
+
     def copy_to(self, target: Path) -> None:
         """The same bytes, laid out as every agent expects: each skill in a folder, links relative."""
         target.mkdir(parents=True, exist_ok=True)
-        if any(map(_is_skill_file, (name for name in self.entries if "/" not in name))):
+        if self.is_one_skill:
             target = target / self.path.resolve().name
             target.mkdir()
         for name, status in self.entries.items():

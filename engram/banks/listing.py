@@ -39,7 +39,8 @@ class ListingCheck:
     def _judge(self, request: object) -> None:
         self._judged = True
         text = _letters(" ".join(_strings(request)))
-        missing, cut = [], []
+        missing: list[str] = []
+        cut: list[str] = []
         for skill in self._skills:
             if _letters(skill.body if self._preloaded else skill.description) not in text:
                 is_named = _letters(skill.name) in text or _letters(skill.folder.rpartition("/")[2]) in text

@@ -8,7 +8,20 @@ from engram.errors import EngramError, in_words
 
 
 def build_app() -> typer.Typer:
-    from engram.cli import audit, doctor, export, grade, ledger, memory, reply, report, run, status, tasks
+    from engram.cli import (
+        audit,
+        distill,
+        doctor,
+        export,
+        grade,
+        ledger,
+        memory,
+        reply,
+        report,
+        run,
+        status,
+        tasks,
+    )
 
     app = typer.Typer(
         help="Does a skill bank make a coding agent faster, cheaper or more correct, or only leak answers?",
@@ -17,6 +30,8 @@ def build_app() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     app.command()(run.run)
+    app.command("evaluate", help=run.EVALUATE)(run.run)
+    app.command()(distill.distill)
     app.command()(run.resume)
     app.command()(status.status)
     app.command()(reply.reply)

@@ -12,7 +12,7 @@ from engram.agents.registry import NEED_NO_MODEL, agent_class
 from engram.errors import InputError, explain
 from engram.events import Record, Role
 from engram.files import read_toml
-from engram.settings import Endpoint, Settings
+from engram.settings import Endpoint, PositiveFloat, Settings
 
 COMPARISON_REPEATS = 3
 VERBATIM_TABLES = ("parameters", "agent_options")  # their keys belong to providers and agents
@@ -31,6 +31,8 @@ class Shorthands(Record):
     roles: dict[Role, dict[str, Any]] = Field(default_factory=dict)
     out: Path | None = None
     dry_run: bool = False
+    waivers: Path | None = None
+    evolve_minutes: PositiveFloat = 60
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Choices:
     banks: list[str]  # each is [NAME=]DIR
     out: Path | None
     dry_run: bool
+    waivers: Path | None
+    evolve_minutes: float
     own: dict[str, Any] = field(default_factory=dict)  # the values of `own_keys`, unchecked
 
 
@@ -78,7 +82,7 @@ def read_choices(
     settings = _fit_to_agent(settings)
     if prepare := getattr(agent_class(settings.agent), "prepare", None):
         settings = prepare(settings, config.parent if config else Path())
-    return Choices(settings, short.bank, short.out, short.dry_run, own)
+    return Choices(settings, short.bank, short.out, short.dry_run, short.waivers, short.evolve_minutes, own)
 
 
 def _fit_to_agent(settings: Settings) -> Settings:
@@ -117,6 +121,22 @@ def endpoint_like(endpoint: dict[str, Any], model: str, option: str) -> Endpoint
     return Endpoint.model_validate(_with_model(endpoint, model))
 
 
+def distiller_of(named: Mapping[str, Any], otherwise: Endpoint | None) -> Endpoint:
+    """From the options and the config's roles. A model that is named anew takes nothing from `otherwise`."""
+    try:
+        short = Shorthands.model_validate(named)
+        endpoint = short.roles.get("distiller") or short.roles.get("agent") or {}
+        if short.model is not None:
+            _check_model(short.model, "--model")
+            endpoint = _with_model(endpoint, short.model)
+        if not (endpoint := endpoint or (otherwise.model_dump() if otherwise else {})):
+            raise InputError("The distiller needs a model. Add --model openai:NAME or anthropic:NAME.")
+        access = short.model_dump(include={"base_url", "api_key_env"}, exclude_none=True)
+        return Endpoint.model_validate(endpoint | access)
+    except ValidationError as error:
+        raise InputError(f"The distiller's endpoint: {explain(error)}.") from None
+
+
 def _check_model(model: str, option: str, otherwise: str = "") -> None:
     try:
         Endpoint(model=model)
@@ -148,8 +168,9 @@ def _read_config(path: Path) -> dict[str, Any]:
     if isinstance(values.get("bank"), list):
         parts = [str(bank).rpartition("=") for bank in values["bank"]]
         values["bank"] = [name + sign + _beside(path, folder) for name, sign, folder in parts]
-    if isinstance(values.get("out"), str):
-        values["out"] = path.parent / Path(values["out"]).expanduser()
+    for key in ("out", "waivers"):
+        if isinstance(values.get(key), str):
+            values[key] = path.parent / Path(values[key]).expanduser()
     return values
 
 

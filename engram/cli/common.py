@@ -30,6 +30,12 @@ def console(*, stderr: bool = False) -> Console:
     return plain
 
 
+def say(text: str) -> None:
+    from engram.cli.views import printable
+
+    console().print(printable(text), soft_wrap=True)
+
+
 def choose_sandbox(choice: str | None, *, trusted: bool) -> Literal["bwrap", "none"]:
     """Only the shipped references, which are `trusted`, run with no sandbox unless that is asked for."""
     from engram.sandbox.probe import sandbox_problem

@@ -4,12 +4,14 @@ import os
 import shlex
 
 from engram.cli.common import choose_sandbox, console
+from engram.cli.concluding import tell_of_made_bank, write_report
 from engram.cli.views import CALIBRATION, SERIES_CALIBRATION, describe, live_view, print_summary, row_line
 from engram.errors import RunStopped
 from engram.gateway.keys import read_keys
 from engram.runner.cluster import check_address
 from engram.settings import Settings
 from engram.store.writer import Writer
+from engram.studies.arms import lay_out_banks
 from engram.studies.creation import check_prices
 from engram.studies.driver import Driver
 from engram.studies.requirements import versions_here
@@ -48,5 +50,9 @@ def drive(writer: Writer, keys: dict[str, str]) -> None:
         more = " --max-cost USD" if cap is not None and writer.spent_usd >= cap else ""
         raise RunStopped(f"{stop}\nTo go on: engram resume {folder}{more}") from None
     print_summary(out, driver.results.rows.values(), progress)
-    if progress.slots:
+    lay_out_banks(writer)
+    tell_of_made_bank(run)
+    if run.manifest.study == "evaluate":
+        write_report(run)
+    elif progress.slots:
         driver.tell(f"The table is {run.results_path}. For the report: engram report {folder}")

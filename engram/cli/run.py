@@ -1,4 +1,4 @@
-"""engram run and engram resume"""
+"""engram run, engram evaluate and engram resume"""
 
 import os
 from pathlib import Path
@@ -8,16 +8,27 @@ import typer
 
 from engram.cli import options
 
+EVALUATE = """Learn, make a bank, audit and freeze it, test it on the transfer tasks, and report.
+
+The bank is distilled, or written by --evolve. With --bank alone, it goes straight to the audit.
+"""
+
 
 def run(
+    context: typer.Context,
     tasks: options.Tasks = None,
     repeats: options.Repeats = None,
     seed: options.Seed = None,
     config: options.Config = None,
+    dry_run: options.DryRun = False,
     bank: options.Bank = None,
     placebo: options.Placebo = False,
     preload_skills: options.PreloadSkills = False,
     point_at_skills: options.PointAtSkills = False,
+    evolve: options.Evolve = None,
+    batch_size: options.BatchSize = None,
+    evolve_minutes: options.EvolveMinutes = None,
+    waivers: options.Waivers = None,
     agent: options.Agent = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
@@ -36,11 +47,14 @@ def run(
 
     With no model and no agent, it plays the reference solutions, which calibrates the suite.
     """
-    given = {name: value for name, value in locals().items() if name != "config"}
-    from engram.cli.choices import read_choices
+    given = {name: value for name, value in locals().items() if name not in ("context", "config")}
+    from engram.cli.choices import COMPARISON_REPEATS, read_choices
     from engram.cli.starting import start
 
-    start("run", read_choices(config, given))
+    if context.info_name == "evaluate":
+        start("evaluate", read_choices(config, given, {"repeats": COMPARISON_REPEATS}))
+    else:
+        start("run", read_choices(config, given))
 
 
 def resume(

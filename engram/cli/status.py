@@ -24,6 +24,7 @@ def status(
     from engram.store.nodes import load_nodes
     from engram.store.run import Run
     from engram.store.writer import is_being_written
+    from engram.studies.making import awaits_bank, is_rejected, made_arm
     from engram.studies.progress import RunProgress
 
     run = Run(folder)
@@ -42,7 +43,9 @@ def status(
     rows = [read_row(run, slot) for slot in progress.slots]
     finished = progress.graded == len(rows) and all(job.finished for job in progress.jobs.values())
     finished = finished and progress.judged == len(progress.to_judge)
-    state = "running" if running else "finished" if finished else "stopped"
+    finished = finished and not awaits_bank(run.manifest)
+    ending = "rejected" if is_rejected(run.manifest) else "finished" if finished else "stopped"
+    state = "running" if running else ending
     nodes = load_nodes(run)
     if as_json:
         summary = {
@@ -69,6 +72,10 @@ def status(
     for node in nodes:
         where = node.state if running or node.state != "working" else "used"
         lines += [": ".join(filter(None, [f"Node {node.name}, {node.cores} cores", where, node.problem]))]
+    if awaits_bank(run.manifest):
+        lines += [f"The {made_arm(run.manifest)} bank is not yet made."]
+    elif state == "rejected":
+        lines += [f"Its bank leaks or is empty. For the details: engram resume {shlex.quote(str(folder))}"]
     if state == "stopped":
         lines += [f"To go on: engram resume {shlex.quote(str(folder))}"]
     out.print(views.printable("\n".join(lines)), soft_wrap=True)

@@ -52,7 +52,7 @@ def describe(run: Run) -> str:
         lines += [f"Agent: {agent}. {other}. Arms: {', '.join(manifest.arms)}."]
     if settings.agent == "manual":
         lines += ["The manual agent works outside the sandbox, and its tokens are unknown."]
-    elif settings.sandbox == "none":
+    elif settings.sandbox == "none" and slots:
         lines += ["There is no sandbox: the agent can reach whatever you can, the answers included."]
     if "agent" in models and not (settings.max_minutes or settings.max_tokens or settings.max_cost):
         lines += ["Nothing bounds the spending. See --max-cost, --max-minutes and --max-tokens."]

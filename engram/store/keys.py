@@ -23,14 +23,19 @@ class Slot(NamedTuple):
         return f"grade/{self.task}/{self.arm}/{self.repeat}"
 
 
+def learns(manifest: Manifest) -> bool:
+    """Whether the run makes a bank from its own learning tasks."""
+    settings = manifest.settings
+    return settings.evolve is not None or (manifest.study == "evaluate" and not settings.banks)
+
+
 def scheduled_slots(manifest: Manifest) -> list[Slot]:
     """Every trajectory that the run is meant to have, started or not.
 
     Where a run makes its own bank, each learning task runs once, in an arm of its own that no
     contrast uses.
     """
-    learns = manifest.study == "evaluate" or manifest.settings.evolve is not None
-    learning = [task.id for task in manifest.tasks if learns and task.split == "learning"]
+    learning = [task.id for task in manifest.tasks if learns(manifest) and task.split == "learning"]
     compared = [task.id for task in manifest.tasks if task.id not in learning]
     return [Slot(task, LEARNING_ARM, 1) for task in learning] + [
         Slot(task, arm, repeat)

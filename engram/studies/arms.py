@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import Field, NonNegativeFloat, ValidationError
+from pydantic import NonNegativeFloat, ValidationError
 
+from engram.agents.protocol import SKILLS
 from engram.banks.bank import RECORD_FILE, Bank, load_bank
 from engram.banks.placebo import write_placebo
+from engram.banks.prompting import preloaded
 from engram.errors import CheckFailed, InputError, explain
 from engram.events import Record
 from engram.files import read_text, remove, scratch_folder, write_atomically
-from engram.settings import BASELINE, PLACEBO
+from engram.gateway.prices import context_window
+from engram.settings import BASELINE, PLACEBO, Settings
 from engram.store.keys import LEARNING_ARM
 from engram.store.manifest import BankEntry
 from engram.store.objects import Objects, hash_folder
@@ -23,7 +26,7 @@ from engram.store.writer import Writer
 if TYPE_CHECKING:
     from engram.audit.api import AuditResult, Protected
 
-DISTILLED, EVOLVED = "distilled", "evolved"
+MOST_PRELOADED_CHARACTERS = 2**21
 _ARM_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 
 
@@ -32,23 +35,22 @@ class BankRecord(Record):
 
     format: Literal[1] = 1
     making_cost_usd: NonNegativeFloat | None = None
-    notes: list[str] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class AuditedBank:
-    copy: Bank
+    folder: str  # its hash
+    skills: list[str]
     audit: "AuditResult"
-    making_cost_usd: float | None = None
 
-    def entry(self, objects: Objects) -> BankEntry:
+    def entry(self, making_cost_usd: float | None) -> BankEntry:
         reasons = [finding.waived for finding in self.audit.findings] + [f.waived for f in self.audit.unread]
         return BankEntry(
-            folder=objects.put_folder(self.copy.path),
-            skills=self.copy.names,
+            folder=self.folder,
+            skills=self.skills,
             audit=self.audit.verdict,
             waived=[reason for reason in reasons if reason],
-            making_cost_usd=self.making_cost_usd,
+            making_cost_usd=making_cost_usd,
         )
 
 
@@ -96,24 +98,37 @@ def recorded_cost(source: Path) -> float | None:
         raise InputError(f"{path}: {explain(error)}. Mend it, or remove it.") from None
 
 
+def check_preload(copy: Bank, source: Path, settings: Settings) -> None:
+    """A bank that cannot fit would end each trajectory of its arm at the first call."""
+    if settings.preload_skills:
+        window = context_window(agent) if (agent := settings.roles.get("agent")) else None
+        most = min(MOST_PRELOADED_CHARACTERS, 3 * window if window else MOST_PRELOADED_CHARACTERS)
+        if (size := len(preloaded(copy, SKILLS))) > most:
+            raise InputError(
+                f"The bank {source} is too long for --preload-skills: {size:,} characters, where this model "
+                f"has room for {most:,}."
+            )
+
+
 def audit_bank(
-    copy: Bank, shown_as: Path, protected: "Protected", waivers: Mapping[str, str]
+    copy: Bank, protected: "Protected", waivers: Mapping[str, str], places: Mapping[Path, Path]
 ) -> "AuditResult":
-    """It is the copy that is read, since that is what agents get."""
+    """It is the copy that is read, since agents get that. `places` gives copies the names that users know."""
     from engram.audit.api import audit_folder
     from engram.audit.waivers import waive
 
     def shown(path: str) -> str:
-        return (
-            str(shown_as / Path(path).relative_to(copy.path))
-            if Path(path).is_relative_to(copy.path)
-            else path
-        )
+        for place, name in places.items():
+            if Path(path).absolute().is_relative_to(place):
+                return str(name / Path(path).absolute().relative_to(place))
+        return path
 
     result = waive(audit_folder(copy.path, protected), dict(waivers))
     return replace(
         result,
-        findings=[replace(finding, suspect=shown(finding.suspect)) for finding in result.findings],
+        findings=[
+            replace(f, suspect=shown(f.suspect), protected=shown(f.protected)) for f in result.findings
+        ],
         unread=[replace(file, path=shown(file.path)) for file in result.unread],
         token_only=list(map(shown, result.token_only)),
     )

@@ -17,6 +17,7 @@ from engram.runner.runner import Runner
 from engram.settings import Settings
 from engram.store.objects import digest
 from engram.store.writer import Writer
+from engram.studies.making import awaits_bank, is_rejected
 from engram.studies.progress import RunProgress
 from engram.studies.requirements import Requirements, node_versions
 from engram.studies.results import Results
@@ -27,7 +28,9 @@ if TYPE_CHECKING:
 # Each is an `async def (runner: Runner) -> None` that lays out the same jobs at every resume.
 STUDIES = {
     "memory": "engram.studies.memory.study:conduct",
-    "run": "engram.studies.schedule:conduct",
+    "run": "engram.studies.transfer:conduct",
+    "evaluate": "engram.studies.transfer:conduct",
+    "distill": "engram.studies.distill.study:conduct",
 }
 MODEL_CONCURRENCY = 8
 
@@ -54,10 +57,11 @@ class Driver:
 
     @property
     def is_finished(self) -> bool:
-        """For a study that has nothing to do after its last grade."""
+        """Whether it is known, without Ray, that no job is left."""
         manifest = self.writer.run.manifest
-        plain = manifest.study == "run" and manifest.settings.evolve is None
-        return plain and self.progress.graded == len(self.progress.slots)
+        if manifest.study == "memory" or awaits_bank(manifest):
+            return False
+        return is_rejected(manifest) or self.progress.graded == len(self.progress.slots)
 
     def drive(self) -> None:
         """Raises RunStopped if something is left to resume."""

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from engram.runner.job import Job
-from engram.runner.runner import Runner
-from engram.store.keys import Slot, scheduled_slots
+from engram.store.keys import Slot
 from engram.store.manifest import BankEntry
 from engram.store.run import Run
 from engram.studies.task_jobs import TaskParams
@@ -55,9 +54,3 @@ def jobs_for(run: Run, slots: Iterable[Slot], banks: Mapping[str, BankEntry] | N
                 ),
             ]
     return jobs
-
-
-async def conduct(runner: Runner) -> None:
-    """The study behind `engram run`."""
-    run = runner.writer.run
-    await runner.run(jobs_for(run, scheduled_slots(run.manifest)))

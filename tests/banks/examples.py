@@ -1,4 +1,4 @@
-"""Banks, and scripted models that react to them. Their figures test the harness, and say nothing of skills."""
+"""Banks, and scripted models that react to them. These test the harness, and say nothing of skills."""
 
 import json
 import re

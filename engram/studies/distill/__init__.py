@@ -1,0 +1,1 @@
+"""A model reads learning trajectories, and writes skills."""

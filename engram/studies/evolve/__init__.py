@@ -1,0 +1,1 @@
+"""A bank that changes between batches of learning tasks."""
