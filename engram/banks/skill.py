@@ -18,6 +18,7 @@ VALID_NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"^([\w-]+)[ \t]*:(.*(?:\n(?:[ \t].*|(?=\n)))*)", re.MULTILINE)
+_CUT_BY_A_COMMENT = re.compile(r"""[ \t]*[^\s"'>|#].* #\w""")
 _SPECIFIED = {"name", "description", "license", "compatibility", "metadata", "allowed-tools"}
 
 
@@ -79,6 +80,10 @@ def _fields(front_matter: str, warnings: list[str]) -> dict[str, Any]:
     if not isinstance(fields, dict):
         warnings.append("its front matter is not valid YAML (quote a value that holds `: `)")
         fields = {key: _unquoted(value) for key, value in _FIELD.findall(front_matter)}
+    for key, value in _FIELD.findall(front_matter):
+        if key.lower() == "description" and _CUT_BY_A_COMMENT.match(value):
+            warnings.append("YAML takes ` #` in its description for a comment (quote it)")
+            fields[key] = value
     return {key.lower(): value for key, value in fields.items()}
 
 
