@@ -1,0 +1,1 @@
+"""A shared drive whose every fact is kept with the revisions for which it held."""
