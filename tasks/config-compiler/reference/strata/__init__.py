@@ -1,0 +1,1 @@
+"""Files become statements, statements a tree of unevaluated nodes, and the tree JSON."""
