@@ -1,0 +1,7 @@
+import pytest
+from support import ORDERS, Sync
+
+
+@pytest.fixture
+def sync(bench):
+    return Sync(bench, ORDERS)
