@@ -1,0 +1,1 @@
+"""A reverse proxy that holds customers to their plans."""
