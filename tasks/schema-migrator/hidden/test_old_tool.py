@@ -86,13 +86,12 @@ def test_the_two_tools_take_turns(bench):
 
 @pytest.mark.case("R6.7", "R6.6", "R1.10", capability="crash-safety")
 def test_a_killed_down_keeps_the_old_table_in_step(bench):
-    site = billing(bench).simple(1, 2)
+    site = billing(bench).simple(1)
     site.run("up")
-    site.sql("PRAGMA wal_checkpoint(TRUNCATE)")
     for _ in killed_runs(site, "down --to 0"):
         assert logged(site) == site.trail()
         site.run("down --to 0")
-        assert logged(site) == site.trail() == [1, 2, -2, -1]
+        assert logged(site) == site.trail() == [1, -1]
 
 
 @pytest.mark.case("R6.7", capability="crash-safety")

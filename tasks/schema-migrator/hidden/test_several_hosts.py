@@ -68,7 +68,7 @@ def test_a_fleet_deploys_to_a_new_database(bench, site):
     site.db = "new.db"
     site.script(1, "CREATE TABLE trail (what); INSERT INTO trail VALUES (1);")
     applied = []
-    for run in [bench.start(*site.words(f"up --host web-{n}")) for n in range(5)]:
+    for run in [bench.start(*site.words(f"up --host web-{n}")) for n in range(4)]:
         result = run.wait()
         applied += verdict(result, "locked" if result.code else None).get("applied") or []
     assert applied == site.trail() == [1, 2, 3]

@@ -2,39 +2,45 @@
 
 import json
 import sqlite3
-from argparse import ArgumentParser, Namespace
+import sys
+from getopt import GetoptError, gnu_getopt
 from pathlib import Path
+from types import SimpleNamespace
 
 from migrator import Halt, Report, database, perl_log
 from migrator.history import History
 from migrator.runs import Run
 from migrator.scripts import Script, read_folder
 
-REQUIRED = {"down": ["to"], "reseal": ["version"], "unlock": ["host"]}
+REQUIRED = {
+    "check": "dir",
+    "status": "dir db",
+    "up": "dir db",
+    "adopt": "dir db",
+    "down": "dir db to",
+    "reseal": "dir db version",
+    "unlock": "dir db host",
+}
+LEAST = {"to": 0, "version": 0, "ttl": 1, "batches": 1, "applied": 1, "pending": 1}
 
 
-def natural(word: str) -> int:
-    if not word.isdecimal():
-        raise ValueError(word)
-    return int(word)
-
-
-def _options() -> Namespace:
-    parser = ArgumentParser(allow_abbrev=False)
-    parser.add_argument("command", choices=["up", "down", "status", "check", "reseal", "unlock", "adopt"])
-    parser.add_argument("--dir", type=Path, required=True)
-    for name in ("db", "host"):
-        parser.add_argument(f"--{name}")
-    for name in ("to", "version", "ttl", "batches"):
-        parser.add_argument(f"--{name}", type=natural)
-    for name in ("applied", "pending"):
-        parser.add_argument(f"--{name}", type=natural, action="append", default=[])
-    given = parser.parse_args()
-    for name in [] if given.command == "check" else ["db", *REQUIRED.get(given.command, [])]:
-        if vars(given)[name] is None:
-            parser.error(f"{given.command} needs --{name}")
-    if 0 in (given.ttl, given.batches):
-        parser.error("--ttl and --batches start at 1")
+def _options(words: list[str]) -> SimpleNamespace:
+    """With getopt, since argparse is slow to load and most runs have nothing to do."""
+    pairs, commands = gnu_getopt(words, "", [f"{name}=" for name in ("db", "dir", "host", *LEAST)])
+    if len(commands) != 1 or commands[0] not in REQUIRED:
+        raise GetoptError(f"give one command of {', '.join(REQUIRED)}")
+    for name in REQUIRED[commands[0]].split():
+        if f"--{name}" not in dict(pairs):
+            raise GetoptError(f"{commands[0]} needs --{name}")
+    given = SimpleNamespace(command=commands[0], host="local", ttl=60, to=None, batches=None, rulings={})
+    for flag, value in pairs:
+        name = flag.removeprefix("--")
+        if name in LEAST and not (value.isdecimal() and int(value) >= LEAST[name]):
+            raise GetoptError(f"{flag} takes a number from {LEAST[name]} up")
+        if name in ("applied", "pending"):
+            given.rulings[int(value)] = name == "applied"
+        else:
+            setattr(given, name, int(value) if name in LEAST else value)
     return given
 
 
@@ -53,8 +59,8 @@ def _reseal(history: History, script: Script | None) -> None:
     history.save(history[script.version])
 
 
-def _perform(given: Namespace, report: Report) -> None:
-    scripts = read_folder(given.dir)
+def _perform(given: SimpleNamespace, report: Report) -> None:
+    scripts = read_folder(Path(given.dir))
     if given.command == "check":
         report["scripts"] = [_outline(script) for script in scripts.values()]
         return
@@ -67,7 +73,7 @@ def _perform(given: Namespace, report: Report) -> None:
     if given.command == "unlock":
         database.unlock(db, given.host)
         return
-    with database.Lease(db, given.host or "local", given.ttl or 60) as lease:
+    with database.Lease(db, given.host, given.ttl) as lease:
         if given.command == "up":
             report.update(applied=[], paused=None)
             Run(lease, scripts, report).up(given.to, given.batches)
@@ -78,15 +84,17 @@ def _perform(given: Namespace, report: Report) -> None:
             with lease.transaction():
                 _reseal(History(db), scripts.get(given.version))
         else:
-            rulings = dict.fromkeys(given.applied, True) | dict.fromkeys(given.pending, False)
             with lease.transaction():
-                report.update(perl_log.adopt(db, scripts, rulings))
+                report.update(perl_log.adopt(db, scripts, given.rulings))
 
 
 def main() -> int:
     report: Report = {}
     try:
-        _perform(_options(), report)
+        _perform(_options(sys.argv[1:]), report)
+    except GetoptError as error:
+        print(error, file=sys.stderr)
+        return 2
     except Halt as halt:
         report.update(halt.args[1], error=halt.args[0])
     except sqlite3.Error as error:

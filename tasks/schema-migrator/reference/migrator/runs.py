@@ -19,10 +19,9 @@ class Run:
     def __init__(self, lease: Lease, scripts: dict[int, Script], report: Report) -> None:
         self._lease, self._db, self._scripts, self._report = lease, lease.db, scripts, report
         self._batches_left = float("inf")
-        with lease.transaction():
-            self._history = History(self._db)
-            if perl_log.news(self._db):
-                raise Halt("not_adopted", {})
+        self._history = History(self._db)  # it stays true for as long as the lease is ours
+        if perl_log.news(self._db):
+            raise Halt("not_adopted", {})
 
     def up(self, top: int | None, batches: int | None) -> None:
         self._batches_left = batches or self._batches_left
