@@ -125,6 +125,8 @@ class _Test:
     def __init__(self, table: pd.DataFrame, unit: str, arm: str, versus: str, metric: Metric) -> None:
         self.metric = metric
         both = table[table["arm"].isin([arm, versus])]
+        if metric.name == "score" and "cases_total" in both:  # a prompt with no hidden tests lacks nothing
+            both = both[both["cases_total"] != 0]
         values = usable(both[metric.name].astype(float), metric)
         known = values.notna()
         # A series is held against the other arm's on the prompts that both have.

@@ -110,7 +110,7 @@ def _report(study: Study, asked: str | None) -> Report:
     effects = compare(study, versus)
     found = study.caveats + caveats.of_data(study, versus)
     warnings = list(dict.fromkeys(caveat.text for caveat in found))
-    if asked is None and study.control is None and len(study.arms) > 1:
+    if asked is None and study.control is None and len(study.arms) > 1 and not study.is_calibration:
         warnings.append(
             f"No arm is named baseline, so the others are held against {versus}. --versus picks another."
         )

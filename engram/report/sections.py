@@ -138,6 +138,8 @@ def judge_controls(comparison: Comparison) -> Section | None:
 
 def capabilities(comparison: Comparison) -> Section | None:
     study = comparison.study
+    if study.task_name == "prompt":  # its hidden tests name no capability
+        return None
     if study.details.cases.empty or (frame := explain.by_capability(study)).empty:
         return None
     text = "The share of hidden cases passed, averaged over the tasks that every arm has finished."
@@ -193,6 +195,8 @@ def skills(comparison: Comparison) -> Section | None:
 
 def last_mile(comparison: Comparison) -> Section | None:
     study = comparison.study
+    if study.task_name == "prompt":  # a series has no public checks
+        return None
     if study.details.cases.empty or not (study.table["outcome"] == "delivered").any():
         return None
     text = "Hidden cases that still failed after every public check had passed."

@@ -127,6 +127,8 @@ def _rests_on_one_metric(effects: dict[str, Effect]) -> list[Sentence]:
 
 def _calibration(study: Study) -> list[Sentence]:
     measured = study.measured
+    if study.task_name == "prompt":
+        return _series_calibration(study)
     with_cases = int((study.table["cases_total"] != 0).sum())  # a prompt may have none
     text = f"{int((measured['score'] == 1).sum())} of {with_cases} passed every hidden case."
     if failed := list(measured.loc[measured["score"] < 1, "task"].unique()):
@@ -138,6 +140,21 @@ def _calibration(study: Study) -> list[Sentence]:
         ),
         Sentence(f"Of the reference trajectories, {text}"),
         Sentence("To measure a model: engram run --tasks learning --model openai:NAME"),
+    ]
+
+
+def _series_calibration(study: Study) -> list[Sentence]:
+    unpatched, patched = (
+        study.measured[study.measured["arm"] == arm].groupby("task")["score"] for arm in study.arms
+    )
+    return [
+        Sentence("This run is a calibration, not a result: it checks the series and measures no model."),
+        Sentence(
+            f"{int((patched.min() == 1).sum())} of {counted(study.table['task'].nunique(), 'prompt')} pass "
+            f"their hidden tests with the reference patch, and {int((unpatched.max() < 1).sum())} fail "
+            "without it."
+        ),
+        Sentence("To measure a model: engram memory run --model openai:NAME"),
     ]
 
 

@@ -138,6 +138,8 @@ def test_the_report_and_the_ledger_read_a_real_run(played):
     overall = report.contrasts.query("metric == 'overall'")
     assert (list(overall["arm"]), set(overall["versus"])) == (list(OWN_ARMS)[1:], {"none"})
     assert list(overall["estimate"]) == [0, 0, 0]
+    tests = report.contrasts.query("metric == 'score'")
+    assert (list(tests["estimate"]), list(tests["unknown"])) == ([1, 1, 1], [0, 0, 0])
     assert list(report.tables["sessions"]["session"]) == ["1"] * 4 + ["2"] * 4
     assert list(report.tables["judge_guesses"]["right_share"]) == [0.25]
     assert engram.ledger(played.run.path).iloc[0]["models"]["judge"] == "openai:umpire"

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from engram.files import lay_over
+from engram.files import copy_file, lay_over
 from engram.store.run import Run
 from engram.studies.memory.arms import OWN_ARMS
 from engram.studies.memory.downloads import install_packages, unpack_fastapi
@@ -36,6 +36,8 @@ def test_with_no_model_each_reference_patch_passes_tests_that_fail_without_it(tm
     assert said.startswith("This run calibrates the series and measures no model")
     passes = Counter((row["arm"], float(row["score"]) == 1) for row in rows(tmp_path / "run"))
     assert passes == {("reference", True): 13, ("unpatched", False): 13}
+    report = " ".join(engram(tmp_path, "report", "run").stdout.split())
+    assert "13 of 13 prompts pass their hidden tests with the reference patch, and 13 fail" in report
 
 
 def test_a_calibration_says_no_to_tests_that_cannot_fail_or_cannot_pass(tmp_path):
@@ -49,8 +51,12 @@ def test_a_calibration_says_no_to_tests_that_cannot_fail_or_cannot_pass(tmp_path
 
 
 def test_four_arms_run_all_thirty_prompts_through_a_kill(tmp_path, fetched):
-    """Only `notes` is told the answers. The release's tests and docs are left out, to save time."""
+    """Only `notes` is told the answers. Most of the release's tests and docs are left out, to save time."""
     lay_over(tmp_path / "release/fastapi", tmp_path / "repo/fastapi")
+    patched = {f"tests/{path.name}" for path in (tmp_path / "release").glob("tests/test_security_api_key_*")}
+    for name in patched | {point.file for prompt in SERIES.prompts for point in prompt.key}:
+        if (tmp_path / "release" / name).exists():
+            copy_file(tmp_path / "release" / name, tmp_path / "repo", name)
     by_text = {prompt.text: prompt for prompt in SERIES.prompts}
 
     def script(request):
