@@ -12,10 +12,12 @@ def test_saves_killed_anywhere_are_whole_or_absent_and_poison_nothing(bench):
         return [f"save s{n} a{n}"]
 
     attempts = kill_everywhere(bench, next_save)
-    first = errors(bench, *(f"restore s{n}@latest first{n}" for n in attempts))
-    assert set(first) <= {None, "no-snapshot"} and first[-1] is None
+    restores = [f"restore s{n}@latest first{n}" for n in attempts]
     again = [command for n in attempts for command in (f"save s{n} a{n}", f"restore s{n}@latest again{n}")]
-    assert do(bench, *again, "check")[-1]["damaged"] == []
+    *replies, checked = attempt(bench, *restores, *again, "check")
+    first = [reply.get("error") for reply in replies[: len(attempts)]]
+    assert set(first) <= {None, "no-snapshot"} and first[-1] is None
+    assert checked["damaged"] == []
     for n, error in zip(attempts, first, strict=True):
         for folder in [f"again{n}"] + [f"first{n}"] * (error is None):
             assert contents(bench, folder) == {"x": noise(n, 3000)}

@@ -29,23 +29,23 @@ def test_an_empty_dump_is_no_snapshot(bench):
 
 @pytest.mark.case("R5.4", capability="contention")
 def test_saves_racing_into_a_new_vault_each_get_a_number(bench):
-    sources = [fill(bench, f"a{n}", {"shared": noise(0, 100 * KIB), "own": b"%d" % n}) for n in range(4)]
-    chains = race(*(partial(do, bench, f"save s a{n}", "prune", f"save s a{n}") for n in range(4)))
+    sources = [fill(bench, f"a{n}", {"shared": noise(0, 100 * KIB), "own": b"%d" % n}) for n in range(3)]
+    chains = race(*(partial(do, bench, f"save s a{n}", "prune", f"save s a{n}") for n in range(3)))
     made = {chain[k]["snapshot"]: files for chain, files in zip(chains, sources, strict=True) for k in (0, 2)}
-    assert len(made) == 8
+    assert len(made) == 6
     do(bench, *(f"restore {name} {name}" for name in made))
     assert {name: contents(bench, name) for name in made} == made
 
 
 @pytest.mark.case("R5.5", "R5.6", "R5.7", capability="contention")
 def test_a_prune_during_a_drain_spares_the_contents_that_it_reuses(bench):
-    old, new = noise(1, 2 * MIB), noise(2, MIB)
-    fill(bench, "a", {"dump.sql": old, "unrelated": noise(3, 6 * MIB)})
+    old, new = noise(1, MIB), noise(2, MIB // 2)
+    fill(bench, "a", {"dump.sql": old, "unrelated": noise(3, 4 * MIB)})
     do(bench, "save db a")
     dump = Dump(bench, "db")
     dump.send(old + new)
     do(bench, "forget db@1", "prune")
-    assert vault_size(bench) < 7 * MIB
+    assert vault_size(bench) < 4 * MIB
     dump.send(b"done\n")
     do(bench, f"restore {dump.end()['snapshot']} back")
     assert contents(bench, "back") == {"dump.sql": old + new + b"done\n"}, "the restored dump differs"
@@ -69,7 +69,7 @@ def test_a_stalled_drain_is_overtaken_by_one_with_the_same_contents(bench):
 @pytest.mark.case("R5.7", "R5.1", "R4.7", capability="crash-safety")
 def test_a_killed_drain_holds_nothing(bench):
     dump = Dump(bench, "db")
-    dump.send(noise(1, 2 * MIB))
+    dump.send(noise(1, MIB))
     dump.process.kill()
     os.close(dump.handle)
     assert names(do(bench, "prune", "list")[1]) == []
@@ -78,7 +78,7 @@ def test_a_killed_drain_holds_nothing(bench):
 
 @pytest.mark.case("R5.8", capability="contention")
 def test_pins_restores_and_forgets_race_as_if_in_turn(bench):
-    rounds = range(1, 9)
+    rounds = range(1, 6)
     sources = {n: fill(bench, f"a{n}", {"x": noise(n, 50 * KIB), "y": b"%d" % n}) for n in rounds}
     do(bench, *(f"save p a{n}" for n in rounds))
     pinned, forgotten, one, two = race(

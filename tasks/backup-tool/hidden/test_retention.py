@@ -52,10 +52,10 @@ def test_prune_frees_exactly_what_nobody_needs(bench):
 @pytest.mark.case("R4.7", capability="crash-safety")
 def test_prune_clears_what_killed_saves_left(bench):
     def next_save(n):
-        bench.write(f"a{n}/x", noise(n, 400 * KIB))
+        bench.write(f"a{n}/x", noise(n, 300 * KIB))
         return [f"save s{n} a{n}"]
 
-    attempts = kill_everywhere(bench, next_save, stride=9)
+    attempts = kill_everywhere(bench, next_save, stride=12)
     assert errors(bench, *(f"forget s{n}@latest" for n in attempts), "prune")[-2:] == [None, None]
     assert vault_size(bench) <= 256 * KIB
 

@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from keeper import Declined, folders
-from keeper.vault import Record, changing, new_tray, pieces_of, reading
-from plumbing import now
+from keeper.disk import holding
+from keeper.vault import Record, Vault, changing, new_tray, pieces_of, reading
+from plumbing import data_dir, now
 
 TAKEN = "%Y-%m-%dT%H:%M:%SZ"
 
@@ -126,8 +127,8 @@ def thin(set_name: str, last: str, days: str) -> Record:
 
 
 def prune() -> Record:
-    with changing() as vault:
-        vault.prune()
+    with holding(data_dir()):
+        Vault(data_dir()).prune()
     return {}
 
 
