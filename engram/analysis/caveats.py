@@ -69,7 +69,12 @@ def _banks(manifest: Manifest) -> Iterator[Caveat]:
         if bank.waived:
             number = counted(len(bank.waived), "audit finding")
             yield Caveat("waived finding", f"For {arm}, {number} got a waiver: {'; '.join(bank.waived)}")
-        if bank.audit in ("review", "reject"):
+        if not bank.skills and learns(manifest):
+            yield Caveat("empty bank", f"The {arm} bank is empty, so the run ended before any comparison.")
+        elif bank.audit == "reject" and learns(manifest):
+            text = f"The leakage audit rejected the {arm} bank, so the run ended before any comparison."
+            yield Caveat("audit: reject", text)
+        elif bank.audit in ("review", "reject"):
             text = f"The leakage audit of {arm} said {bank.audit}: it may hold parts of the answers."
             yield Caveat(f"audit: {bank.audit}", text)
         elif bank.audit is None and arm != PLACEBO:

@@ -58,6 +58,9 @@ def _read(paths: list[Path], transcripts: bool) -> Study:
             return read_runs([beside])
         return read_table(paths[0])
     runs = [Run(path) for path in paths if Run(path).manifest_path.exists()]
+    for run in runs:
+        if run.manifest.study == "distill":
+            raise InputError(f"{run.path} made a bank, and tested none. Run `engram evaluate --bank`.")
     if len(runs) == len(paths):
         return read_runs(runs, transcripts)
     if runs or not all(path.is_dir() for path in paths):

@@ -9,8 +9,8 @@ from pathlib import Path, PurePosixPath
 from engram.banks.bank import Bank
 from engram.banks.skill import SKILL_FILE, skill_text
 
-# It must look worth opening, or it would control for the listing alone.
-_INVITATION = "Notes on software work. Use when building or changing a program."
+# Plausible, and no order to open it: an agent that read every placebo would flatter the real bank.
+_OPENING = "Background notes on software work."
 _SUBJECTS = (
     "Programs", "Projects", "Editors", "Programming languages", "Libraries", "Source files", "Terminals",
     "Manuals", "Computers", "Software teams", "Operating systems", "Keyboards",
@@ -43,7 +43,8 @@ def write_placebo(bank: Bank, target: Path, seed: int, avoid: Iterable[str] = ()
     for name, status in bank.entries.items():
         source, twin_path = bank.path / name, twins[name]
         if skill := skills.get(name):
-            description = _prose(len(skill.description), chance, _INVITATION, " ").strip()
+            length = len(skill.description)
+            description = _prose(length, chance, _OPENING, " ").rsplit(" ", 1)[0].ljust(length, ".")
             head = skill_text(twin_path.parent.name, description, "").removesuffix("\n")
             twin_path.write_text(head + _prose(source.stat().st_size - len(head), chance))
         elif stat.S_ISLNK(status.st_mode):

@@ -95,7 +95,11 @@ def _unquoted(value: str) -> str:
 def _words(value: object) -> str:
     if isinstance(value, list):
         value = ", ".join(part for part in value if isinstance(part, str))
-    return " ".join(value.encode(errors="replace").decode().split()) if isinstance(value, str) else ""
+    return (
+        " ".join(value.encode(errors="replace").decode().replace("\0", "").split())
+        if isinstance(value, str)
+        else ""
+    )
 
 
 def skill_text(name: str, description: str, body: str, sources: list[str] | None = None) -> str:

@@ -132,6 +132,10 @@ def _row(run: Run) -> LedgerRow:
         digest, (state, reason) = examined = examine(run)
     except (InputError, OSError) as error:
         return LedgerRow(**known, status="unreadable", reason=str(error), result="withheld")
+    if run.manifest.study == "distill":
+        departures = list(dict.fromkeys(kind.replace("_", " ") for kind, _ in digest.notices))
+        result = "none: it makes a bank, and tests none"
+        return LedgerRow(**known, status=state, reason=reason, departures=departures, result=result)
     study = study_of([examined])
     versus = study.versus(None)
     found = caveats.of_run(digest) + caveats.of_data(study, versus)

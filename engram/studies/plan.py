@@ -79,7 +79,7 @@ def _costs(manifest: Manifest) -> Iterator[str]:
             totals = [totals[0] + cheap, totals[1] + dear]
             origin = "the config" if settings.roles[role].price else "genai-prices"
             price = f"${cheap:,.2f} to ${dear:,.2f}, at the price from {origin}"
-        cached = f", {low.cached:.0%} to {high.cached:.0%} from the cache" if low.cached else ""
+        cached = f", {low.cached:.0%} or {high.cached:.0%} of them cached" if low.cached else ""
         lines += [
             f"  {role}, {model}: {few / 1e6:,.2f} to {many / 1e6:,.2f} million tokens; {price}",
             f"    in each of {counted(sum(work[role]), 'stage')}, {low.calls} to {high.calls} calls of "

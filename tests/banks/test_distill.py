@@ -128,6 +128,8 @@ def test_distill_writes_a_bank_that_carries_its_sources_and_cost(tmp_path, comma
     hidden = [case.name.rpartition("::")[2] for case in Task(tmp_path / "tasks/learn1").hidden_cases]
     assert b"echo step 1" in asked and not [word for word in (*hidden, SECRET[:18]) if word.encode() in asked]
     assert json.loads(command("status", "bank.run", "--json"))["state"] == "finished"
+    assert "made a bank, and tested none" in command("report", "bank.run", status=2)
+    assert "it makes a bank" in command("ledger", ".")
 
     command("run", "--tasks", "tasks/unseen1", "--bank", "bank", "--repeats", 1, "--out", "tested")
     assert Run(tmp_path / "tested").manifest.banks["bank"].making_cost_usd == pytest.approx(billed)
@@ -141,3 +143,4 @@ def test_an_evaluation_that_learns_nothing_says_so(tmp_path, command):
     with Provider([Reply("Bananas.")]) as provider:
         said = command("evaluate", *write_config(tmp_path, provider), "--placebo", "--out", "run", status=1)
     assert "The distilled bank is empty" in said and "drew nothing from a piece of learn1" in said
+    assert "bank is empty, so the run ended" in command("report", "run")

@@ -33,7 +33,11 @@ def test_the_bank_arm_alone_shows_the_effect_though_its_folder_is_edited_in_mid_
     seen = {
         (row["arm"], row["model_calls"], row["skills_opened"], row["score"]) for row in rows(tmp_path / "run")
     }
-    assert seen == {("baseline", "12", "0", "1"), ("wombat", "6", "1", "1"), ("placebo", "12", "1", "1")}
+    assert seen == {
+        ("baseline", "12", "0", "1.0"),
+        ("wombat", "6", "1", "1.0"),
+        ("placebo", "12", "1", "1.0"),
+    }
     report = json.loads(engram(tmp_path, "report", "run", "--json").stdout)
     tokens = {each["arm"]: each for each in report["contrasts"] if each["metric"] == "context_tokens"}
     assert tokens["wombat"]["high"] < 0.7 and tokens["placebo"]["low"] > 1
