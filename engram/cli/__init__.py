@@ -1,5 +1,6 @@
 """The `engram` command."""
 
+import io
 import sys
 
 import typer
@@ -47,6 +48,8 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal that lacks a letter must not end a run
     try:
         build_app()(prog_name="engram")
     except (EngramError, OSError) as raised:
