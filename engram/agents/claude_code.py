@@ -10,7 +10,7 @@ from pydantic import Field, JsonValue
 
 from engram.agents.locating import anchored, native_program, version_of
 from engram.agents.options import read_options, require_model
-from engram.agents.program import NO_KEY, PATIENCE_MS, Json, JsonTurn, ProgramOptions
+from engram.agents.program import NO_KEY, PATIENCE_MS, Json, JsonTurn, ProgramOptions, tool_servers
 from engram.agents.protocol import AgentContext, Installation
 from engram.agents.skill_links import link_skills, note_other_skills
 from engram.agents.traffic import text_of
@@ -37,6 +37,7 @@ FIXED = {
     "CLAUDE_STREAM_FIRST_BYTE_TIMEOUT_MS": str(PATIENCE_MS),
     "CLAUDE_STREAM_IDLE_TIMEOUT_MS": str(PATIENCE_MS),
 }
+_ALWAYS_BUNDLED = ("doctor", "plugin-authoring")  # its switch for bundled skills spares these
 _FAMILIES = ("HAIKU", "SONNET", "OPUS", "FABLE")
 
 
@@ -80,16 +81,19 @@ class ClaudeCodeAgent:
         context = self._context
         assert context.route is not None
         argv = [context.sandbox.inside(INSTALLED), *HEADLESS, "--model", context.route.endpoint.name]
-        argv += ["--disallowedTools", "WebSearch,WebFetch", "--settings", json.dumps(self._options.settings)]
+        argv += ["--disallowedTools", "WebSearch,WebFetch", "--settings", json.dumps(self._settings())]
         if context.instructions:  # in a file, as a preloaded bank is too long for an argument
             make_way(context.home, INSTRUCTIONS).write_text(context.instructions, "utf-8", "replace")
             argv += ["--append-system-prompt-file", context.sandbox.inside(f"{HOME}/{INSTRUCTIONS}")]
-        servers = {
-            server.name: {"command": server.argv[0], "args": server.argv[1:], "env": server.env}
-            for server in context.tool_servers
-        }
-        argv += ["--mcp-config", json.dumps({"mcpServers": servers}), "--strict-mcp-config"]
+        argv += ["--mcp-config", json.dumps({"mcpServers": tool_servers(context)}), "--strict-mcp-config"]
         return [*argv, "--resume", session] if session else argv
+
+    def _settings(self) -> Json:
+        if self._options.bundled_skills:
+            return self._options.settings
+        in_bank = {skill.name for skill in self._context.skills}
+        off = {name: "off" for name in _ALWAYS_BUNDLED if name not in in_bank}
+        return {"skillOverrides": off, **self._options.settings}
 
     def _env(self) -> dict[str, str]:
         assert self._context.route is not None
@@ -98,6 +102,7 @@ class ClaudeCodeAgent:
         env = {f"ANTHROPIC_DEFAULT_{family}_MODEL": endpoint.name for family in _FAMILIES}
         if endpoint.context_window:
             env["CLAUDE_CODE_MAX_CONTEXT_TOKENS"] = str(endpoint.context_window)
+            env["CLAUDE_CODE_AUTO_COMPACT_WINDOW"] = str(endpoint.context_window)
         if endpoint.max_output_tokens:
             env["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(endpoint.max_output_tokens)
         if not self._options.bundled_skills:

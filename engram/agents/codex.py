@@ -13,7 +13,7 @@ from pydantic import Field, JsonValue
 
 from engram.agents.locating import anchored, native_program, version_of
 from engram.agents.options import read_options, require_model
-from engram.agents.program import PATIENCE_MS, Json, JsonTurn, ProgramOptions
+from engram.agents.program import PATIENCE_MS, Json, JsonTurn, ProgramOptions, tool_servers
 from engram.agents.protocol import AgentContext, Installation
 from engram.agents.skill_links import link_skills, note_other_skills
 from engram.agents.traffic import text_of
@@ -91,9 +91,8 @@ class CodexAgent:
         }
         if endpoint.context_window:
             config["model_context_window"] = endpoint.context_window
-        for server in context.tool_servers:
-            started = {"command": server.argv[0], "args": server.argv[1:], "env": server.env}
-            config[f"mcp_servers.{server.name}"] = started | {"required": True, "startup_timeout_sec": 120}
+        for name, started in tool_servers(context).items():
+            config[f"mcp_servers.{name}"] = started | {"required": True, "startup_timeout_sec": 120}
         return config
 
 
@@ -130,7 +129,7 @@ class _Turn(JsonTurn):
         place = {"cwd": self.context.sandbox.inside(WORKSPACE)}
         if "error" in answer:
             cause = str(answer["error"]["message"])
-            if "required MCP server" in cause:
+            if "required MCP server" in cause:  # never the agent's fault, in any turn
                 raise RunStopped(f"Codex could not start a tool server: {cause}")
             self._finish(cause)
         elif method == "initialize":

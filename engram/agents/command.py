@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import json
-import re
+import os
 import shlex
 import shutil
 import time
@@ -16,7 +16,7 @@ from pydantic import Field, JsonValue, field_validator
 from engram.agents.builtin.prompts import skill_list
 from engram.agents.locating import absolute, anchored, mounts_in_place, needs_of, node_for
 from engram.agents.options import read_options
-from engram.agents.program import NO_KEY, ProgramOptions, ProgramTurn, clipped
+from engram.agents.program import NO_KEY, ProgramOptions, ProgramTurn, clipped, plain, tool_servers
 from engram.agents.protocol import SKILLS, AgentContext, Installation
 from engram.agents.skill_links import link_skills
 from engram.agents.traffic import ToolTraffic
@@ -28,7 +28,6 @@ from engram.sandbox.output import FLOOD_BYTES
 from engram.settings import PositiveFloat, Settings
 
 NO_COMMAND = 'Name the program in a --config file: [agent_options] command = ["./my-agent", "--flag"].'
-_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
 
 
 class Options(ProgramOptions):
@@ -104,11 +103,7 @@ class CommandAgent:
         if context.skills:
             env["ENGRAM_SKILLS"] = context.sandbox.inside(SKILLS)
         if context.tool_servers:
-            servers = {
-                server.name: {"command": server.argv[0], "args": server.argv[1:], "env": server.env}
-                for server in context.tool_servers
-            }
-            env["ENGRAM_MCP_CONFIG"] = json.dumps({"mcpServers": servers})
+            env["ENGRAM_MCP_CONFIG"] = json.dumps({"mcpServers": tool_servers(context)})
         if context.route:
             gateway = context.sandbox.gateway_url
             env |= {
@@ -142,7 +137,7 @@ class _Turn(ProgramTurn):
             self.context.clock.left_out.append((self.active_at, time.time()))
             text = "The agent's program fell silent and did not exit. What it had printed was its reply."
             self.context.emit(Notice(kind="agent_hung", text=text))
-        return _TERMINAL_CODES.sub("", clipped(self._stdout.decode(errors="replace"))).strip()
+        return plain(clipped(self._stdout.decode(errors="replace")))
 
     @property
     def is_done(self) -> bool:
@@ -180,8 +175,9 @@ def _read(given: Mapping[str, JsonValue]) -> Options:
 
 
 def _find(program: str) -> Path:
-    """A bare name is what the sandbox's own folders hold under it, or else what the PATH does."""
-    found = shutil.which(program, path=SYSTEM_PATH) or shutil.which(program)
+    """A version manager's shims are passed over, since they need the user's home."""
+    folders = [folder for folder in os.get_exec_path() if Path(folder).name != "shims"]
+    found = shutil.which(program, path=os.pathsep.join(folders))
     if found is None:
         cause = "is not executable (chmod +x)" if isfile(program) else "is not installed"
         raise InputError(f"agent_options.command: {program} {cause}.")

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import signal
 import time
 from collections.abc import Mapping, Sequence
@@ -25,6 +26,7 @@ PATIENCE_MS = 2**31 - 1  # the gateway alone decides how long a model may take; 
 MOST_CHARACTERS = 40_000  # of a reply, or of a tool's output
 LAST_WORDS_BYTES = 1500
 TICK_SECONDS = 0.2
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class ProgramOptions(Record):
@@ -37,11 +39,20 @@ def clipped(text: str) -> str:
     return f"{text[:half]}\n[... {extra:,} characters left out ...]\n{text[-half:]}" if extra > 0 else text
 
 
+def tool_servers(context: AgentContext) -> Json:
+    """In the shape that agents' config files share."""
+    return {s.name: {"command": s.argv[0], "args": s.argv[1:], "env": s.env} for s in context.tool_servers}
+
+
+def plain(text: str) -> str:
+    return _TERMINAL_CODES.sub("", text).strip()
+
+
 class ProgramTurn:
     """A subclass speaks one program's protocol, in `begin` and `hear`."""
 
     title: ClassVar[str]
-    linger_seconds: float = 5  # after its answer, to save the conversation and exit
+    linger_seconds: float = 20  # after its answer, to save the conversation and exit
 
     def __init__(self, context: AgentContext, idle_seconds: float) -> None:
         self.context = context
@@ -140,14 +151,14 @@ class ProgramTurn:
     def error(self, status: int | None) -> Exception:
         if overflow := self.overflow:
             return ContextOverflow(overflow)
+        self.context.emit(Notice(kind="agent_error", text=self._explanation(status)))
+        return AgentError(self._explanation(status))
+
+    def _explanation(self, status: int | None) -> str:
         if self.failure:
-            text = f"{self.title} failed: {self.failure[:LAST_WORDS_BYTES]}"
-        else:
-            text = f"{self.title} {self._ending(status)}."
-            if said := self._last_words.decode(errors="replace").strip():
-                text += f" Its last output: {said}"
-        self.context.emit(Notice(kind="agent_error", text=text))
-        return AgentError(text)
+            return f"{self.title} failed: {plain(self.failure[:LAST_WORDS_BYTES])}"
+        said = plain(self._last_words.decode(errors="replace"))
+        return f"{self.title} {self._ending(status)}." + (f" Its last output: {said}" if said else "")
 
     def _ending(self, status: int | None) -> str:
         if status is None:
@@ -165,6 +176,7 @@ class JsonTurn(ProgramTurn):
         self._line = bytearray()
         self._garbage_bytes = 0
         self._is_ready = False
+        self._has_started = context.private / "program-started"  # in any turn
         self._open_calls: dict[str, ToolCall] = {}
         self._unsaid: AgentSaid | None = None
 
@@ -178,20 +190,18 @@ class JsonTurn(ProgramTurn):
             for call_id in list(self._open_calls):  # left running in the background, or cut short
                 self.close_call(call_id, "", failed=False)
         if self.answered_at is None or self.failure is not None:
-            if not self._is_ready:
-                await self._require_that_it_starts(argv[0])
             raise self.error(status)
         self.context.clock.left_out.append((self.active_at, time.time()))
         return clipped(self.reply)
 
-    async def _require_that_it_starts(self, program: str) -> None:
-        """A program that cannot run here at all has earned no score of zero."""
-        tried = await self.context.sandbox.run([program, "--version"], timeout=60, output_limit=600)
-        if tried.exit_code:
-            raise RunStopped(
-                f"{self.title} does not start inside the sandbox: {tried.output.strip()}\nIf it is an old "
-                "version or a launcher script, update it, or name the real binary in agent_options.program."
-            )
+    def error(self, status: int | None) -> Exception:
+        if self._has_started.exists():
+            return super().error(status)
+        # It never saw the task, so it has earned no score of zero.
+        return RunStopped(
+            f"The agent did not start. {self._explanation(status)}\nCheck agent_options, and that the program is "
+            "a recent version. In place of a launcher script, name the real binary as agent_options.program."
+        )
 
     def hear(self, output: bytes) -> None:
         self._line += output
@@ -217,6 +227,7 @@ class JsonTurn(ProgramTurn):
     def ready(self) -> None:
         if not self._is_ready:
             self._is_ready = True
+            self._has_started.touch()
             self.context.clock.left_out.append((self.started_at, time.time()))
 
     def say(self, text: str) -> None:
