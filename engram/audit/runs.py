@@ -41,7 +41,7 @@ def run_contents(path: Path) -> Iterator[Path | Document | Unread]:
         except InputError as error:
             yield Unread(shown(log), f"its folders cannot be read: {error}")
     for entry in sorted(path.iterdir()):
-        if entry.name not in _REPEATED:
+        if entry.name not in (*_REPEATED, "audits"):  # an audit quotes what it protects
             yield from (found for found in list_files(entry) if found not in logs)
 
 
