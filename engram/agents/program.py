@@ -199,8 +199,8 @@ class JsonTurn(ProgramTurn):
             return super().error(status)
         # It never saw the task, so it has earned no score of zero.
         return RunStopped(
-            f"The agent did not start. {self._explanation(status)}\nCheck agent_options, and that the program is "
-            "a recent version. In place of a launcher script, name the real binary as agent_options.program."
+            f"The agent did not start. {self._explanation(status)}\nCheck agent_options, and that the "
+            "program is recent. In place of a launcher script, name the real binary as agent_options.program."
         )
 
     def hear(self, output: bytes) -> None:

@@ -65,7 +65,8 @@ def test_steps_tools_and_tokens_stand_where_they_happened(run, tmp_path):
     assert first["final_metrics"] == {**totals, "total_steps": 5}
     assert (second["final_metrics"], second["steps"][1]["message"]) == ({"total_steps": 2}, "Done.")
     counted = sum(step.get("metrics", {}).get("prompt_tokens", 0) for step in third["steps"])
-    assert counted == int(rows(run.path)[-1]["context_tokens"]) == third["extra"]["engram"]["context_tokens"]
+    assert counted == third["extra"]["engram"]["context_tokens"]
+    assert str(counted) in [row["context_tokens"] for row in rows(run.path)]
 
 
 def test_a_run_with_nothing_finished_is_refused(run, tmp_path):

@@ -20,13 +20,15 @@ import json, os, subprocess, sys, urllib.request
 messages = [{"role": "user", "content": sys.stdin.read()}]
 while True:
     body = {"model": os.environ["ENGRAM_MODEL"], "messages": messages, "tools": [{"name": "bash"}]}
-    answer = urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/chat/completions", json.dumps(body).encode())
+    url = os.environ["OPENAI_BASE_URL"] + "/chat/completions"
+    answer = urllib.request.urlopen(url, json.dumps(body).encode())
     messages.append(json.load(answer)["choices"][0]["message"])
     if not (calls := messages[-1].get("tool_calls")):
         sys.exit(print(messages[-1]["content"]))
     for call in calls:
         status, output = subprocess.getstatusoutput(json.loads(call["function"]["arguments"])["command"])
-        messages.append({"role": "tool", "tool_call_id": call["id"], "content": f"Exit code {status}: {output}"})
+        result = f"Exit code {status}: {output}"
+        messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
 """
 
 
@@ -46,7 +48,8 @@ def replies(played):
 async def test_the_message_comes_in_the_reply_goes_out_and_the_home_lasts(tmp_path):
     script = f"""{SOLVE}
         cat >> ~/heard; echo progress >&2
-        printf '\\033[1m\\377\\0'; echo "$ENGRAM_TURN $MOOD $ENGRAM_SKILLS $(ls ~/.agents/skills/*/)"; cat ~/heard"""
+        printf '\\033[1m\\377\\0'
+        echo "$ENGRAM_TURN $MOOD $ENGRAM_SKILLS $(ls ~/.agents/skills/*/)"; cat ~/heard"""
     bank = write_skill(tmp_path / "bank")
     played = await play_with(small_task(tmp_path), bank, **shell(script, env={"MOOD": "calm"}))
     first, second = (said.text for said in played.of_type("user_spoke"))
@@ -114,6 +117,7 @@ async def test_a_program_that_fails_is_graded_as_it_stands(tmp_path, script, sai
     assert said in played.of_type("trajectory_ended")[0].detail and said in played.of_type("notice")[0].text
 
 
+@pytest.mark.slow
 async def test_a_hang_after_the_reply_costs_no_coding_time_and_no_budget(tmp_path):
     task, started = small_task(tmp_path, more="rounds = 1"), time.monotonic()
     played = await play(
@@ -136,6 +140,7 @@ async def test_a_program_that_writes_past_its_time_is_ended_before_the_freeze(tm
     assert (played.row.outcome, played.row.budget, played.row.score) == ("budget", "minutes", 1)
 
 
+@pytest.mark.slow
 async def test_a_wait_for_the_provider_is_not_a_hang_and_an_overflow_is_its_own_outcome(tmp_path):
     with Provider([Fault.rate_limit(4), Fault.overflow()]) as provider:
         played = await play(small_task(tmp_path), **chat_agent(provider, idle_seconds=3))

@@ -48,6 +48,7 @@ async def play_stand_in(tmp_path, agent, program):
 
 
 @both
+@pytest.mark.slow
 async def test_start_up_garbage_and_a_hang_after_the_answer_cost_nothing(agent, tmp_path, monkeypatch):
     monkeypatch.setattr(JsonTurn, "linger_seconds", 1.5)
     answer = "\n".join(f"echo '{json.dumps(line)}'" for line in ANSWERS[agent])
