@@ -1,0 +1,1 @@
+"""Windows over late and corrected samples."""
