@@ -1,0 +1,1 @@
+"""A wiki whose every edition stays readable."""
