@@ -213,10 +213,15 @@ async def test_codex_calls_its_tools_from_javascript_with_its_own_models(tmp_pat
 
     bank = write_skill(tmp_path / "bank")
     reading = from_javascript("cat /skills/quokka-habits/SKILL.md")
+    config = {"model_reasoning_effort": "high", "features": {"goals": False}, "model": "another"}
     with Provider([reading, from_javascript(SOLVE), Reply("Done.")]) as provider:
-        settings = replace(CODEX, model="openai:gpt-6-sol").settings(provider)
+        settings = replace(CODEX, model="openai:gpt-6-sol").settings(provider, config=config)
         played = await play_with(small_task(tmp_path), bank, **settings)
     assert (played.row.score, played.row.skills_opened, commands(played)[1:]) == (1, 1, [SOLVE])
+    assert (provider.requests[0].model, provider.requests[0].field("reasoning")["effort"]) == (
+        "gpt-6-sol",
+        "high",
+    )
     assert provider.requests[0].headers["x-openai-internal-codex-responses-lite"] == "true"
     assert notices(played) == {}
 
