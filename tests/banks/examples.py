@@ -6,7 +6,7 @@ import re
 from engram.banks.bank import load_bank
 from engram.studies.distill import prompts
 from tests.local_jobs import see_through, trajectory_job
-from tests.provider import Reply, bash
+from tests.provider import Call, Reply
 from tests.runs import SOLVE, USER_SAYS, small_task
 
 ADVICE = "Probe the pipe with xyzzy first."
@@ -50,11 +50,15 @@ def halver(request):
         return USER_SAYS
     steps = sum(message.role == "assistant" for message in request.messages)
     listed = re.search(r"\((/\S+/SKILL\.md)\)", request.system)
+
+    def run(command):  # the provider's own ids grow longer, and would change the count of tokens
+        return Reply(calls=[Call("bash", {"command": command}, f"call_{steps}")])
+
     if listed and not steps:
-        return Reply(calls=[bash(f"cat {listed[1]}")])
+        return run(f"cat {listed[1]}")
     needed = 6 if ADVICE in request.raw.decode() else 12
     if steps < needed - 2:
-        return Reply(calls=[bash(SOLVE if steps == needed - 3 else f"echo step {steps}")])
+        return run(SOLVE if steps == needed - 3 else f"echo step {steps}")
     return Reply(f"Done, with the skill {listed[1]} in mind." if listed else "Done.")
 
 
