@@ -29,7 +29,7 @@ def task_table(tasks: Iterable[Task]) -> str:
             [
                 *(task.spec.domain, f"`{task.id}`", task.spec.kind, task.spec.summary),
                 ", ".join(task.spec.capabilities),
-                *map(len, (task.stages, task.requirements, task.hidden_cases)),
+                *(len(task.stages), len(task.requirements), len(task.hidden_cases)),
                 sum(path.read_bytes().count(b"\n") for path in (task.path / "reference").rglob("*.py")),
             ]
             for task in sorted(tasks, key=lambda task: (task.spec.domain, task.id))

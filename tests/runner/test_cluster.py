@@ -89,7 +89,7 @@ def on_one_machine(folder, options):
 
 
 def assert_whole(run, on_one_machine):
-    """Each trajectory ended once, with each turn in it once, and no attempt wrote after its successor began."""
+    """Each trajectory and each turn ended once, and no attempt wrote after its successor began."""
     assert figures(run) == on_one_machine
     assert [path.read_text() for path in run.glob("workspaces/*/*/*/turns")] == ["turn\n" * 3] * 4
     for key, events in events_of(run).items():
