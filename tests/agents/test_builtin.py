@@ -313,6 +313,8 @@ async def test_the_tools_of_an_mcp_server():
     # The SDK that this server needs is not visible inside bubblewrap.
     async with working([Reply(calls=calls), DONE], kind="none", tool_servers=[server]) as s:
         assert await s.agent.take_turn("Go.") == "Done."
+    ((began, started),) = s.context.clock.left_out
+    assert began < started <= s.of_type("model_call")[0].started
     first = s.provider.requests[0]
     assert first.tools == ["bash", "edit_file", "recall", "bash_2"] and "Recall before" in first.system
     assert [(c.server, c.failed) for c in s.of_type("tool_call")] == [("notes", n > 1) for n in range(5)]

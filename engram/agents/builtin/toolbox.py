@@ -48,7 +48,12 @@ class Toolbox:
             for server in self._context.tool_servers
         ]
         taken = set(self._tools)
+        # Only some arms have a server, and its start is no part of their work.
+        clock = self._context.clock
+        started = clock.doubtful_since = time.time()
         offered = [tool for connection in self._connections for tool in await connection.tools(taken)]
+        clock.left_out.append((started, time.time()))
+        clock.doubtful_since = None
         self._tools |= {tool.spec.name: tool for tool in offered}
         self._is_open = True
 
