@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 from engram.errors import InputError
-from engram.files import copy_file, files_in, lay_over, make_way
+from engram.files import copy_file, files_in, lay_over, make_way, read_text
+from engram.tasks.staging import as_of
 from engram.tasks.task import Stage, Task, revealed_at
 
 KIT = Path(__file__).with_name("kit")
@@ -49,9 +50,19 @@ def reveal(task: Task, stage: Stage, workspace: Path) -> None:
     for name in files_in(task.path / "checks"):
         if revealed_at(name) <= stage.number:
             copy_file(task.path / "checks" / name, workspace, f"checks/{name}")
+            if name.endswith(".py"):
+                (workspace / "checks" / name).write_text(_check_as_of(task, name, stage), encoding="utf-8")
     for name in files_in(KIT):
         copy_file(KIT / name, workspace, f"checks/{name}")
     make_way(workspace, "checks/testkit/command.json").write_text(json.dumps(task.spec.command))
+
+
+def _check_as_of(task: Task, name: str, stage: Stage) -> str:
+    path = task.path / "checks" / name
+    try:
+        return as_of(read_text(path), stage.number)
+    except SyntaxError as error:
+        raise InputError(f"{path}, line {error.lineno}: {error.msg}.") from None
 
 
 def git(folder: Path, *arguments: str) -> "subprocess.CompletedProcess[str]":

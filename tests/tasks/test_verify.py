@@ -10,6 +10,7 @@ from engram.studies.verify import reading, running
 from engram.studies.verify.proof import prove
 from engram.studies.verify.reading import inconsistencies, shortfalls
 from engram.tasks.task import Task
+from engram.tasks.workspace import export
 from tests.runs import SOLUTION, small_task
 
 TRAP = """
@@ -131,3 +132,30 @@ async def test_a_task_with_no_reference_or_an_unknown_persona(task):
     assert "it has no reference/" in await problems_of(task)
     edit(task / "task.toml", "staff-engineer", "pirate")
     assert "There is no persona 'pirate'" in await problems_of(task)
+
+
+HELPER = """class Shop:
+    def buy(self):
+        pass
+
+    @staticmethod
+    def refund():  # from stage 2
+        pass
+"""
+
+
+async def test_a_helper_for_a_later_stage_is_withheld_and_must_not_be_needed_sooner(tmp_path):
+    task = small_task(tmp_path, stages=2)
+    (task / "checks/support.py").write_text(HELPER)
+    export(Task(task), 1, tmp_path / "work")
+    assert (
+        tmp_path / "work/checks/support.py"
+    ).read_text() == "class Shop:\n    def buy(self):\n        pass\n"
+    export(Task(task), 2, tmp_path / "work")
+    assert (tmp_path / "work/checks/support.py").read_text() == HELPER.replace("  # from stage 2", "")
+    edit(
+        task / "checks/test_stage_1.py",
+        '"""R1.1"""',
+        '"""R1.1"""\n        __import__("support").Shop.refund()',
+    )
+    assert "as revealed at stage 1, the checks fail" in await problems_of(task)

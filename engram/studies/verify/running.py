@@ -2,14 +2,15 @@
 
 import asyncio
 from collections.abc import Coroutine
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from engram.files import scratch_folder
+from engram.files import lay_over, read_text, scratch_folder
 from engram.grading.grader import Grader
 from engram.grading.verdicts import Grade
 from engram.tasks.spec import Trap
-from engram.tasks.task import revealed_at
+from engram.tasks.staging import as_of
+from engram.tasks.task import Task, revealed_at
 from engram.tasks.workspace import git, lay_reference, lay_starter
 
 # Just under the time for which the test kit waits on a program that hangs.
@@ -33,6 +34,7 @@ class Trial:
         steps = [self._starter()]
         if self.grader.task.has_reference:
             steps += [self._reference() for _ in range(repeat)]
+            steps += [self._checks_as_revealed()]
             steps += [self._trap(trap, repeat) for trap in self.grader.task.spec.traps]
         else:
             self.problems.append("it has no reference/, so nothing shows that its cases can be passed")
@@ -74,6 +76,25 @@ class Trial:
             self.problems.append(f"the reference fails the public check {_first_failure(checks)}")
         if hidden.failures:
             self.problems.append(f"the reference fails {_first_failure(hidden)}")
+
+    async def _checks_as_revealed(self) -> None:
+        """The agent's copy of the checks lacks what is marked for later stages, and must work without it."""
+        task = self.grader.task
+        sources = [read_text(path) for path in (task.path / "checks").rglob("*.py")]
+        if all(as_of(source, 1) == source for source in sources):
+            return
+        for stage in task.stages[:-1]:
+            with scratch_folder() as scratch:
+                lay_over(task.path, scratch / task.id)
+                for path in (scratch / task.id / "checks").rglob("*.py"):
+                    path.write_text(as_of(read_text(path), stage.number), encoding="utf-8")
+                lay_reference(task, scratch / "reference")
+                grader = replace(self.grader, task=Task(scratch / task.id))
+                checks = await grader.check(scratch / "reference", task.checks_up_to(stage.number))
+            if checks.failures:
+                self.problems.append(
+                    f"as revealed at stage {stage.number}, the checks fail {_first_failure(checks)}"
+                )
 
     async def _trap(self, trap: Trap, repeat: int) -> None:
         task = self.grader.task

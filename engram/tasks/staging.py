@@ -1,0 +1,29 @@
+"""Keeps a helper of the checks from giving away the stages that are still to come."""
+
+import ast
+import re
+
+MARK = re.compile(r"  # from stage (\d+)$")
+
+
+def as_of(source: str, stage: int) -> str:
+    """The source without the statements that are marked `# from stage N` for a later stage."""
+    lines = source.split("\n")
+    marks = {number: int(found[1]) for number, line in enumerate(lines, 1) if (found := MARK.search(line))}
+    if not marks:
+        return source
+    spans = [_span(node) for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
+    withheld: set[int] = set()
+    for number in (number for number, first_stage in marks.items() if first_stage > stage):
+        span = min((span for span in spans if number in span), key=len, default=range(number, number + 1))
+        first = span.start
+        while first > 1 and not lines[first - 2].strip():
+            first -= 1
+        withheld.update(range(first, span.stop))
+    return "\n".join(MARK.sub("", line) for number, line in enumerate(lines, 1) if number not in withheld)
+
+
+def _span(statement: ast.stmt) -> range:
+    decorators = getattr(statement, "decorator_list", [])
+    first = min([statement.lineno, *(decorator.lineno for decorator in decorators)])
+    return range(first, (statement.end_lineno or statement.lineno) + 1)
