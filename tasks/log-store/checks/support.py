@@ -1,17 +1,19 @@
-"""A client of reel. A record to send is a value, a (key, value) pair, or (key, None) for a deletion."""
+"""A client of reel. A record to send is a value or a (key, value) pair."""
 
 import json
-import struct
-import zlib
+import struct  # from stage 6
+import zlib  # from stage 6
 
 
 def outline(records):
     """The `records` field and the body for a batch."""
     pairs = [record if isinstance(record, tuple) else (None, record) for record in records]
-    listed = [
-        ({} if key is None else {"key": key}) | ({"delete": True} if value is None else {"size": len(value)})
-        for key, value in pairs
-    ]
+    listed = []
+    for key, value in pairs:
+        if value is None:  # from stage 3
+            listed.append({"key": key, "delete": True})
+            continue
+        listed.append(({} if key is None else {"key": key}) | {"size": len(value)})
     return listed, b"".join(value or b"" for _, value in pairs)
 
 
@@ -21,12 +23,12 @@ def frame(op, body=b"", **fields):
     return json.dumps({"op": op, **({"bytes": len(body)} if body else {}), **header}).encode() + b"\n" + body
 
 
-def append_step(log, *records, **fields):
+def append_step(log, *records, **fields):  # from stage 2
     listed, body = outline(records)
     return {"op": "append", "log": log, "records": listed, **fields}, body
 
 
-def mark_step(log, group, offset, **fields):
+def mark_step(log, group, offset, **fields):  # from stage 2
     return {"op": "mark", "log": log, "group": group, "offset": offset, **fields}, b""
 
 
@@ -65,20 +67,22 @@ class Reel:
         listed, body = outline(records)
         return self.ok("append", body, log=log, records=listed, **fields)
 
-    def atomic(self, *steps):
+    def atomic(self, *steps):  # from stage 2
         return self.send("atomic", b"".join(body for _, body in steps), steps=[step for step, _ in steps])
 
     def read(self, log, **fields):
-        """(offset, key, value) for each record; a deletion's value is None."""
+        """(offset, key, value) for each record."""
         answer, found, position = self.ok("read", log=log, **fields), [], 0
         for record in answer["records"]:
             value = answer["body"][position : position + record["size"]]
-            found.append((record["offset"], record["key"], None if record.get("delete") else value))
+            if record.get("delete"):  # from stage 3
+                value = None
+            found.append((record["offset"], record["key"], value))
             position += record["size"]
         assert position == len(answer["body"])
         return found
 
-    def marks(self, log):
+    def marks(self, log):  # from stage 2
         return {name: (at["offset"], at["lag"]) for name, at in self.ok("groups", log=log)["groups"].items()}
 
 
@@ -89,7 +93,7 @@ def start(bench, *logs, **options):
     return reel
 
 
-def spool_entry(number, key, value, seconds=1_700_000_000):
+def spool_entry(number, key, value, seconds=1_700_000_000):  # from stage 6
     entry = struct.pack(">QIHI", number, seconds, len(key), 2**32 - 1 if value is None else len(value))
     entry += key + (value or b"")
     return entry + zlib.crc32(entry).to_bytes(4)
