@@ -6,7 +6,7 @@ def jan7(time):
     return f"2030-01-07T{time}{':00' if len(time) == 5 else ''}Z"
 
 
-def pairs(runs):
+def pairs(runs):  # from stage 3
     return [(run["job"], run["due"]) for run in runs]
 
 
@@ -40,15 +40,15 @@ class Scheduler:
     def runs(self, job, field):
         return [run[field] for run in self.do("runs", job=job)["runs"]]
 
-    def claim(self, worker="w"):
+    def claim(self, worker="w"):  # from stage 2
         return self.do("claim", worker=worker)["work"]
 
-    def take(self, job, worker="w"):
+    def take(self, job, worker="w"):  # from stage 2
         """Claims a run, which has to be one of that job's, and gives the ticket."""
         work = self.claim(worker)
         assert work and work["job"] == job, f"expected {job}, got {work}"
         return work["ticket"]
 
-    def work(self, *jobs, exit=0):
+    def work(self, *jobs, exit=0):  # from stage 2
         for job in jobs:
             self.do("finish", ticket=self.take(job), exit=exit)
