@@ -20,7 +20,7 @@ def short(instant):
     return instant.removeprefix("2030-").removesuffix(":00Z")
 
 
-def ics(*events):
+def ics(*events):  # from stage 5
     """A file with one VEVENT for each text, whose lines are separated by |."""
     lines = "".join(f"BEGIN:VEVENT|{event}|END:VEVENT|" for event in events)
     return f"BEGIN:VCALENDAR|{lines}END:VCALENDAR|".replace("|", "\r\n").encode()
@@ -37,13 +37,14 @@ class Office:
         office = cls(bench)
         good(office.send("PUT", "/calendars/berlin", {"zone": "Europe/Berlin"}), 201)
         good(office.send("PUT", "/calendars/york", {"zone": "America/New_York"}), 201)
-        for room in rooms:
+        for room in rooms:  # from stage 4
             good(office.send("PUT", f"/rooms/{room}", {}), 201)
         return office
 
     def propose(self, start, repeat=None, calendar="berlin", **fields):
         event = {"title": "Meeting", "start": start if start[2] != "-" else f"2030-{start}"}
-        event |= ({} if "days" in fields else {"minutes": 60}) | ({"repeat": repeat} if repeat else {})
+        event |= {} if "days" in fields else {"minutes": 60}
+        event |= {"repeat": repeat} if repeat else {}  # from stage 2
         return self.send("POST", f"/calendars/{calendar}/events", event | fields)
 
     def add(self, start, repeat=None, **fields):
@@ -53,8 +54,10 @@ class Office:
         return good(self.send("GET", f"/events/{id}"))
 
     def edit(self, method, id, body=None, slot=None, version=None):
-        """With the current version, unless one is given. A POST is a split."""
-        path = f"/events/{id}" + (f"/occurrences/2030-{slot}" if slot else "") + "/split" * (method == "POST")
+        """With the current version, unless one is given."""
+        path = f"/events/{id}"
+        if slot:  # from stage 3
+            path += f"/occurrences/2030-{slot}" + "/split" * (method == "POST")
         return self.send(method, path, body, {"If-Match": str(version or self.event(id)["version"])})
 
     def agenda(self, opens="2030-01-01T00:00", closes="2031-01-01T00:00", of="calendars/berlin"):
@@ -67,13 +70,13 @@ class Office:
     def spans(self, *window, **where):
         return [(short(entry["start"]), short(entry["end"])) for entry in self.agenda(*window, **where)]
 
-    def upload(self, content, calendar="berlin"):
+    def upload(self, content, calendar="berlin"):  # from stage 5
         return self.send("POST", f"/calendars/{calendar}/import", content)
 
-    def imported(self, content, calendar="berlin"):
+    def imported(self, content, calendar="berlin"):  # from stage 5
         return good(self.upload(content, calendar))["events"]
 
-    def move(self, zone, day, calendar="berlin"):
+    def move(self, zone, day, calendar="berlin"):  # from stage 6
         return self.send("POST", f"/calendars/{calendar}/moves", {"zone": zone, "from": f"2030-{day}"})
 
 

@@ -120,5 +120,9 @@ def test_splits_racing_at_two_copies_cut_a_series_once(bench):
         answers = race(
             *(partial(copies[n % 2].edit, "POST", id, {}, f"{month}-0{n}T09:00", 1) for n in range(2, 8))
         )
-        assert sorted(answer.status for answer in answers) == [201] + [412] * 5
+        statuses = [answer.status for answer in answers]
+        assert statuses.count(201) == 1
+        cut = statuses.index(201)
+        # The later slots have left the series, so `not_found` applies to them as well as `stale`.
+        assert set(statuses[:cut]) <= {412} and set(statuses[cut + 1 :]) <= {404, 412}
     assert len(copies[1].agenda()) == 27
