@@ -1,7 +1,7 @@
 """The app's view of a venue. The clock starts on Monday 7 January 2030, at 09:00 UTC."""
 
 FRIDAY = "2030-01-11"
-HEADING = "Ref,Date,Time,Covers,Name,Status\n"
+HEADING = "Ref,Date,Time,Covers,Name,Status\n"  # from stage 6
 
 
 def plan(id="soho", tables="a:1-2", opens="18:00", closes="23:00", **more):
@@ -54,7 +54,7 @@ class App:
     def cancel(self, booking, key=None):
         return self.call("POST", f"bookings/{booking['id']}/cancel", key=key)
 
-    def change(self, booking, key=None, **fields):
+    def change(self, booking, key=None, **fields):  # from stage 3
         return self.call("PATCH", f"bookings/{booking['id']}", {"version": booking["version"], **fields}, key)
 
     def slots(self, date=FRIDAY, party=2, field="start"):
@@ -64,21 +64,21 @@ class App:
     def sheet(self, date=FRIDAY):
         return expect(self.call("GET", f"sheet?date={date}"), 200)["bookings"]
 
-    def set_joins(self, *joins):
+    def set_joins(self, *joins):  # from stage 4
         """Each is (tables, min, max), with one-letter table names."""
         listed = [{"tables": list(tables), "min": low, "max": high} for tables, low, high in joins]
         return self.call("PUT", "joins", {"joins": listed})
 
-    def queue(self, start, party=2):
+    def queue(self, start, party=2):  # from stage 5
         return expect(self.ask_for(start, party, at="waitlist"), 201, status="waiting")
 
-    def poll(self, entry, status, **fields):
+    def poll(self, entry, status, **fields):  # from stage 5
         return expect(self.call("GET", f"waitlist/{entry['id']}"), 200, status=status, **fields)
 
-    def reply(self, entry, verb, key=None):
+    def reply(self, entry, verb, key=None):  # from stage 5
         return self.call("POST", f"waitlist/{entry['id']}/{verb}", key=key)
 
-    def upload(self, text):
+    def upload(self, text):  # from stage 6
         return expect(self.call("POST", "diary", text), 200)["results"]
 
 
