@@ -1,0 +1,1 @@
+"""Versioned secrets, delegated grants and a chained audit log."""
