@@ -1,0 +1,2 @@
+if __name__ == "__main__":
+    raise SystemExit("nothing can be imported yet")
