@@ -8,7 +8,7 @@ def deals(answer):
     return [(t["quantity"], t["price"], t["buyer"], t["seller"]) for t in answer["trades"]]
 
 
-def logged(*events):
+def logged(*events):  # from stage 6
     """Greenex's lines, each with its checksum."""
     lines = []
     for event in events:
@@ -66,7 +66,7 @@ class Terminal:
         answer = self(f"ORDER {which}")
         return answer["state"], answer["left"], answer["filled"]
 
-    def file(self, name):
+    def file(self, name):  # from stage 4
         """None if the clearing house would not find it."""
         path = self.data / "clearing" / name
         return path.read_bytes().decode() if path.exists() else None
