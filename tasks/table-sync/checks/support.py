@@ -2,11 +2,11 @@
 
 import json
 import sqlite3
-from collections import defaultdict
+from collections import defaultdict  # from stage 3
 from contextlib import closing
 from itertools import count
 
-from testkit import Response
+from testkit import Response  # from stage 3
 
 ORDERS = "orders=qty:int,note:text"
 
@@ -24,11 +24,11 @@ def patch(lsn, key, **row):
     return event(lsn, "patch", key, row=row)
 
 
-def bump(lsn, key, **row):
+def bump(lsn, key, **row):  # from stage 2
     return event(lsn, "bump", key, row=row)
 
 
-def alter(lsn, schema, *steps):
+def alter(lsn, schema, *steps):  # from stage 4
     """Steps are written `drop note`, `rename qty units`, `scale qty 100` or `add price int 5`."""
     names = {"drop": [], "rename": ["to"], "scale": ["by"], "add": ["type", "default"]}
     written = []
@@ -74,8 +74,8 @@ class Sync:
             return " ".join(column[0] for column in db.execute(f'SELECT * FROM "{table}"').description)
 
 
-class Source:
-    """`mishaps[kind]` lists what happens to the next requests of a kind: make, list, feed, ack or snapshot.
+class Source:  # from stage 3
+    """`mishaps[kind]` lists what happens to the next requests of a kind, such as make, list, feed or ack.
 
     A mishap is None for none, a Response to give instead, or a function that is given the proper action.
     """
@@ -83,12 +83,12 @@ class Source:
     def __init__(self, bench, *pages):
         self.pages, self.slots, self.calls = list(pages), [], []
         self.acked = defaultdict(int)  # by slot: how many pages are thrown away
-        self.expired = 0
-        self.snapshots = {}
+        self.expired = 0  # from stage 5
+        self.snapshots = {}  # from stage 5
         self.mishaps = defaultdict(list)
         bench.http_peer("source", self._answer)
 
-    def offer(self, lsn, *pages, table="orders", schema=1, alters=()):
+    def offer(self, lsn, *pages, table="orders", schema=1, alters=()):  # from stage 5
         self.snapshots[table] = {"lsn": lsn, "schema": schema, "alters": list(alters)}, pages
 
     def _answer(self, request):
@@ -112,7 +112,7 @@ class Source:
 
     def _feed(self, request):
         start = _position(request.query.get("after", _cursor(0)))
-        if start < (oldest := max(self.acked[request.path.split("/")[2]], self.expired)):
+        if start < (oldest := max(self.acked[request.path.split("/")[2]], self.expired)):  # from stage 5
             return Response(410, {"cursor": _cursor(oldest)})
         end = min(start + 1, len(self.pages))
         events = self.pages[start] if start < end else []
@@ -123,7 +123,7 @@ class Source:
         self.acked[slot] = max(self.acked[slot], _position(request.json()["cursor"]))
         return Response(200, {})
 
-    def _snapshot(self, request):
+    def _snapshot(self, request):  # from stage 5
         if request.query["table"] not in self.snapshots:
             return Response(503, {})
         about, pages = self.snapshots[request.query["table"]]
@@ -132,17 +132,17 @@ class Source:
         return Response(200, {**about, "rows": pages[number], "next": following})
 
 
-def _cursor(position):
+def _cursor(position):  # from stage 3
     return f"a+b&c={position}"
 
 
-def _position(cursor):
+def _position(cursor):  # from stage 3
     return int(cursor.removeprefix("a+b&c="))
 
 
-def drop(act):
+def drop(act):  # from stage 3
     return None
 
 
-def act_and_drop(act):
+def act_and_drop(act):  # from stage 3
     act()
