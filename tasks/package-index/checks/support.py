@@ -9,7 +9,7 @@ def upload(requires=None, content=b"code"):
     return {"archive": b64encode(content).decode(), "requires": requires or {}}
 
 
-def entry(release, requires=None, content=b"code"):
+def entry(release, requires=None, content=b"code"):  # from stage 4
     name, version = release.split("/")
     return {"name": name, "version": version, **upload(requires, content)}
 
@@ -47,33 +47,33 @@ class Client:
     def restore(self, release):
         return self.expect(200, "POST", f"/packages/{release}/restore", {})
 
-    def picks(self, keep=None, query="", **requires):
+    def picks(self, keep=None, query="", **requires):  # from stage 2
         """None if there is no solution."""
         response = self.send("POST", f"/resolve{query}", {"requires": requires, "keep": keep or {}})
         assert response.status in (200, 422), response
         return response.json()["picks"] if response.status == 200 else None
 
-    def stranded(self, release, query=""):
+    def stranded(self, release, query=""):  # from stage 2
         return [
             f"{r['name']}/{r['version']}" for r in self.get(f"/packages/{release}/impact{query}")["stranded"]
         ]
 
-    def changes(self, query=""):
+    def changes(self, query=""):  # from stage 5
         feed = self.get(f"/changes{query}")
         return [f"{c['serial']} {c['action']} {c['name']}/{c['version']}" for c in feed["changes"]], feed[
             "upto"
         ]
 
-    def child(self, expires=None, key=None, **grants):
+    def child(self, expires=None, key=None, **grants):  # from stage 3
         body = {"grants": grants} | ({"expires": expires} if expires else {})
         made = self.expect(201, "POST", "/tokens", body, key=key)
         return Client(self.server, made["secret"], made["id"])
 
-    def rotate(self, token, grace, key=None):
+    def rotate(self, token, grace, key=None):  # from stage 3
         made = self.expect(200, "POST", f"/tokens/{token.id}/rotate", {"grace": grace}, key=key)
         return Client(self.server, made["secret"], made["id"])
 
-    def regrant(self, token, **grants):
+    def regrant(self, token, **grants):  # from stage 3
         return self.status("PUT", f"/tokens/{token.id}/grants", {"grants": grants})
 
     def anonymous(self):
