@@ -5,7 +5,7 @@ import hmac
 from testkit import Gate, Response, background
 
 OPERATOR = "operator-key-for-tests"
-COLUMNS = "at,ref,topic,result,payload\n"
+COLUMNS = "at,ref,topic,result,payload\n"  # from stage 6
 
 
 def expect(status, response):
@@ -47,7 +47,7 @@ class Receiver:
         return answer
 
     @property
-    def methods(self):
+    def methods(self):  # from stage 2
         return " ".join(request.method for request in self.requests)
 
     @property
@@ -91,10 +91,10 @@ class Relay:
     def publish(self, data, **fields):
         return expect(202, self.offer(data, **fields))["id"]
 
-    def numbered(self, *numbers, stream="s", **fields):
+    def numbered(self, *numbers, stream="s", **fields):  # from stage 3
         return [self.publish(f"{stream}{seq}", stream=stream, seq=seq, **fields) for seq in numbers]
 
-    def stream(self, key=None):
+    def stream(self, key=None):  # from stage 3
         answer = expect(200, self.call("GET /streams/s", key=key))
         return answer["next"], answer["held"]
 
@@ -103,7 +103,7 @@ class Relay:
             self.bench.clock.advance(seconds=after)
         return expect(200, self.call("POST /pump", key=OPERATOR))["attempts"]
 
-    def stall(self, receiver, step, after=0):
+    def stall(self, receiver, step, after=0):  # from stage 4
         """Start a pump whose next request hangs. Calling the result lets it end with `step`."""
         gate = Gate()
         receiver.script.insert(0, (gate, step))
@@ -120,15 +120,15 @@ class Relay:
         listed = expect(200, self.call(f"GET {receiver.path}/deliveries"))["deliveries"]
         return [f"{delivery['state']} {delivery['attempts']}" for delivery in listed]
 
-    def replay(self, receiver, event):
+    def replay(self, receiver, event):  # from stage 2
         return self.call(f"POST {receiver.path}/deliveries/{event}/replay")
 
-    def mint(self, *scopes, key=None, **fields):
+    def mint(self, *scopes, key=None, **fields):  # from stage 5
         return expect(201, self.call("POST /keys", {"scopes": scopes, **fields}, key))
 
-    def rotate(self, receiver, overlap):
+    def rotate(self, receiver, overlap):  # from stage 5
         return expect(200, self.call(f"POST {receiver.path}/rotate", {"overlap": overlap}))["secret"]
 
-    def backlog(self, receiver, text):
+    def backlog(self, receiver, text):  # from stage 6
         report = expect(200, self.call(f"POST {receiver.path}/backlog", text))
         return report["queued"], report["done"], report["rejected"]
