@@ -40,7 +40,7 @@ class Party:
     def state(self, parcel):
         return self.yes("track", parcel=parcel)["state"]
 
-    def report(self, *seen):
+    def report(self, *seen):  # from stage 4
         """Each is (boot, seq, the answer that gave the door and opening, what the sensor sees)."""
         reports = [
             {"boot": boot, "seq": seq, "door": at["door"], "opening": at["opening"], "sees": sees}
@@ -61,7 +61,7 @@ class Network:
             self.office.yes("add_site", site=site, doors=doors)
         self.van = self.office.spawn("new_key", carrier="dpx")
         self.kiosk = self.office.spawn("new_key", site="mill")
-        if sensors:
+        if sensors:  # from stage 4
             self.office.yes("fit_sensors", site="mill")
 
     def restart(self):
@@ -74,7 +74,7 @@ class Network:
     def doors(self, site="mill"):
         return " ".join(self.office.yes("doors", site=site)["doors"])
 
-    def wait(self, **amount):
+    def wait(self, **amount):  # from stage 2
         """Gives the new time."""
         self.bench.clock.advance(**amount)
         return self.bench.clock.now.timestamp()
