@@ -16,7 +16,7 @@ def address(title, aspect=""):
     return f"/pages/{quote(title, safe='')}" + (aspect and f"/{aspect}")
 
 
-def record(page, saved, text, user="olu"):
+def record(page, saved, text, user="olu"):  # from stage 5
     return {"page": page, "saved": saved, "text": text, "user": user}
 
 
@@ -54,17 +54,17 @@ class Author:
     def delete(self, title, base=None):
         return self.write("POST", address(title, "delete"), base)
 
-    def rename(self, title, to, base=None, by="ines"):
+    def rename(self, title, to, base=None, by="ines"):  # from stage 4
         return self.write("POST", address(title, "rename"), base, by, to=to)
 
-    def batch(self, texts, base=None):
+    def batch(self, texts, base=None):  # from stage 2
         return self.write(
             "POST", "/batch", base, edits=[{"title": t, "text": text} for t, text in texts.items()]
         )
 
-    def plant(self, **texts):
+    def plant(self, **texts):  # from stage 2
         """Save these pages in one edition."""
         return good(self.batch(texts))["edition"]
 
-    def bring(self, *records):
+    def bring(self, *records):  # from stage 5
         return self.server.request("POST", "/import", {"records": records})
