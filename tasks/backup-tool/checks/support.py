@@ -1,13 +1,13 @@
 """Running chains of commands, and making and comparing folders."""
 
-import errno
-import io
+import errno  # from stage 5
+import io  # from stage 6
 import json
-import os
+import os  # from stage 5
 import random
-import tarfile
+import tarfile  # from stage 6
 
-from testkit import eventually
+from testkit import eventually  # from stage 5
 
 KIB, MIB = 2**10, 2**20
 
@@ -63,7 +63,7 @@ def vault_size(bench):
     return sum(path.lstat().st_size for path in bench.data.rglob("*") if not path.is_dir())
 
 
-def tarball(*members):
+def tarball(*members):  # from stage 6
     """Each is (name, bytes) for a file, or (name, {TarInfo attribute: value})."""
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w", format=tarfile.GNU_FORMAT) as tar:
@@ -76,7 +76,7 @@ def tarball(*members):
     return buffer.getvalue()
 
 
-class Dump:
+class Dump:  # from stage 5
     """A database that writes into a pipe, and the drain that reads it."""
 
     def __init__(self, bench, set_name, pipe="pipe"):
