@@ -1,4 +1,4 @@
-"""A project for kiln to build. Its commands log their runs, and can wait at gates, in the folder `watch`."""
+"""A project for kiln to build. Its commands log their runs in the folder `watch`."""
 
 import json
 
@@ -18,7 +18,7 @@ def log(word):
     return f'echo {word} >> "$WATCH/log"'
 
 
-def gate(word):
+def gate(word):  # from stage 3
     """Log the word, then wait until the test opens the gate of that name."""
     return f'{log(word)}; until [ -e "$WATCH/{word}" ] || [ ! -d "$WATCH" ]; do sleep 0.03; done'
 
@@ -54,10 +54,10 @@ class Site:
         assert not expected or got == expected, f"expected {expected}, got {got}"
         return got
 
-    def plan(self, *words):
+    def plan(self, *words):  # from stage 2
         return statuses(self.bench.run("plan", *words))
 
-    def prune(self, days):
+    def prune(self, days):  # from stage 2
         result = self.bench.run("prune", days)
         assert result.code == 0, result
         return result.json()["forgotten"]
@@ -67,7 +67,7 @@ class Site:
         assert result.code == 2, result
         return result.json()
 
-    def convert(self, text):
+    def convert(self, text):  # from stage 6
         result = self.bench.run("convert", self.bench.write("Makefile", text).name)
         assert result.code == 0, result
         self.bench.write("build.json", result.output)
@@ -77,15 +77,15 @@ class Site:
     def logged(self):
         return self["watch/log"].split()
 
-    def await_log(self, process, *words):
+    def await_log(self, process, *words):  # from stage 3
         eventually(lambda: set(words) <= set(self.logged) or not process.running, f"{words} in the log")
         assert set(words) <= set(self.logged), process.wait()
 
-    def open(self, *gates):
+    def open(self, *gates):  # from stage 3
         for name in gates:
             self.bench.write(f"watch/{name}", "")
 
-    def stored_bytes(self):
+    def stored_bytes(self):  # from stage 2
         return sum(file.stat().st_size for file in self.bench.data.rglob("*") if file.is_file())
 
 
