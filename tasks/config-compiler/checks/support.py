@@ -40,11 +40,13 @@ class Error:
         )
 
 
-SYNTAX, DUPLICATE, MISSING, TYPE = map(Error, ("syntax", "duplicate", "missing", "type"))
+SYNTAX, DUPLICATE = Error("syntax"), Error("duplicate")
+TYPE = Error("type")  # from stage 2
+MISSING = Error("missing")  # from stage 3
 
 
 def expect(bench, outcomes, files=None, suffix="cfg", command="compile"):
-    """`outcomes` maps each source to its value or Error. `files` are there to be included."""
+    """`outcomes` maps each source to its value or Error. `files` are written too."""
     sources = {f"t{number}.{suffix}": source for number, source in enumerate(outcomes)}
     put(bench, sources | (files or {}))
     for (name, source), line in zip(sources.items(), lines_of(bench, command, *sources), strict=True):
