@@ -2,7 +2,9 @@
 
 from urllib.parse import urlencode
 
-STATUS = {"invalid": 400, "syntax": 400, "missing": 404, "held": 409, "trimmed": 410}
+STATUS = {"invalid": 400, "missing": 404}
+STATUS["syntax"] = 400  # from stage 2
+STATUS["trimmed"] = 410  # from stage 5
 
 
 def ids(page):
@@ -44,10 +46,10 @@ class Library:
     def scores(self, q, **parameters):
         return {hit["id"]: hit["score"] for hit in self.search(q, **parameters)["hits"]}
 
-    def mistake(self, q):
+    def mistake(self, q):  # from stage 2
         answer = self.search(q, expect="syntax")
         return answer["problem"], answer["at"]
 
-    def load(self, content):
+    def load(self, content):  # from stage 6
         self.bench.write("archive.exp", content)
         return self.call("POST /imports", {"file": "archive.exp"})

@@ -1,5 +1,7 @@
 import pytest
-from support import Library
+from support import STATUS, Library
+
+STATUS["held"] = 409  # F4 is private, so the public helper does not list it
 
 
 @pytest.fixture
