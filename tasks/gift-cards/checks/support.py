@@ -1,9 +1,11 @@
-"""A till, or the office, talking to one copy of the service."""
+"""A till, or the office, talking to the service."""
 
 from testkit import BenchCase
 
 OFFICE = "the-office-secret-0451"
 ANNA, BORIS, CLEO = "ANNA0001", "BORIS002", "CLEO0003"
+POTS = ["available", "held", "spent"]
+POTS += ["lapsed"]  # from stage 3
 
 
 def shows(response, status, **fields):
@@ -27,18 +29,20 @@ class Till:
 
     def post(self, path, body=None, once=None, **fields):
         headers = {"Authorization": f"Bearer {self.secret}"}
-        if once is not None:
+        if once is not None:  # from stage 2
             headers["Idempotency-Key"] = once
         return self.server.request("POST", path, fields if body is None else body, headers)
 
     def issue(self, code, amount):
         shows(self.post("/cards", code=code, amount=amount), 201)
 
-    def promote(self, code, amount, days):
+    def promote(self, code, amount, days):  # from stage 3
         shows(self.post(f"/cards/{code}/promotions", amount=amount, days=days), 201)
 
     def try_hold(self, amount, *codes, once=None):
-        cards = {"cards": codes} if len(codes) > 1 else {"card": codes[0] if codes else ANNA}
+        cards = {"card": codes[0] if codes else ANNA}
+        if len(codes) > 1:  # from stage 3
+            cards = {"cards": codes}
         return self.post("/holds", once=once, shop=self.shop, amount=amount, **cards)
 
     def hold(self, amount, *codes, once=None):
@@ -60,19 +64,17 @@ class Till:
 
     def books(self, **fields):
         books = shows(self.get("/books"), 200, **fields)
-        assert books["issued"] == sum(books.get(n, 0) for n in ("available", "held", "spent", "lapsed")), (
-            books
-        )
+        assert books["issued"] == sum(books.get(n, 0) for n in POTS), books
         assert books["spent"] == sum(books["shops"].values()), books
         return books
 
-    def key(self, name, rights, shop=None, **more):
+    def key(self, name, rights, shop=None, **more):  # from stage 4
         """A till with a new key, made by this one."""
         secret, shop = f"{name}-0123456789abcdef", shop or self.shop
         made = shows(self.post("/keys", secret=secret, shop=shop, rights=rights.split(), **more), 201)
         return Till(self.server, secret, shop, made["id"])
 
-    def via(self, other):
+    def via(self, other):  # from stage 4
         """The same caller, at the copy that `other` talks to."""
         return Till(other.server, self.secret, self.shop, self.key_id)
 
