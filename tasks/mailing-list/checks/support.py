@@ -1,14 +1,14 @@
-"""The gateway and the relay, as the checks play them."""
+"""The daemon's surroundings, as the checks play them."""
 
 import json
 import re
-from collections import defaultdict, namedtuple
+from collections import defaultdict, namedtuple  # from stage 3
 
-from testkit import Gate
+from testkit import Gate  # from stage 3
 
 ALTOS, BASSES = "altos@choir.example", "basses@choir.example"
 ANN, BO, CY = "ann@example.org", "bo@example.org", "cy@example.org"
-Offer = namedtuple("Offer", "ticket sender recipient message")
+Offer = namedtuple("Offer", "ticket sender recipient message")  # from stage 3
 
 
 def crlf(text):
@@ -22,7 +22,7 @@ def mail(name, *fields, author=ANN, body="Hello\n"):
     )
 
 
-def report(status="Action: failed\nStatus: 5.1.1"):
+def report(status="Action: failed\nStatus: 5.1.1"):  # from stage 5
     return crlf(
         'From: MAILER-DAEMON\nContent-Type: multipart/report; boundary="x7"\n\n--x7\n'
         "Content-Type: message/delivery-status\n\nReporting-MTA: dns; mx\n\n"
@@ -72,14 +72,14 @@ class Gateway:
         self.do(f"OPEN {name}", *(f"JOIN {name} {member}" for member in members))
         return self
 
-    def states(self, *numbers, reader=BO, of=ALTOS):
+    def states(self, *numbers, reader=BO, of=ALTOS):  # from stage 3
         return [self.get(f"TRACK {of} {number}").get(reader) for number in numbers]
 
-    def member(self, address=BO, of=ALTOS):
+    def member(self, address=BO, of=ALTOS):  # from stage 4
         return {entry["address"]: entry for entry in self.get(f"ROSTER {of}")}[address]
 
 
-class Relay:
+class Relay:  # from stage 3
     """Takes everything, unless `plans[recipient]` or `fates` holds other steps, which are used up in turn.
 
     A step is (whether to take the message, the bytes to answer). An answer with no CRLF is followed by
@@ -135,11 +135,12 @@ class Relay:
         return answer
 
 
-TAKE, LATER, NEVER = (True, b"250 taken\r\n"), (False, b"451 busy\r\n"), (False, b"550 no such user\r\n")
-TAKE_AND_HANG_UP, HANG_UP = (True, b""), (False, b"")
+TAKE = (True, b"250 taken\r\n")  # from stage 3
+LATER, NEVER = (False, b"451 busy\r\n"), (False, b"550 no such user\r\n")  # from stage 3
+TAKE_AND_HANG_UP, HANG_UP = (True, b""), (False, b"")  # from stage 3
 
 
-def digest_posts(message):
+def digest_posts(message):  # from stage 4
     header, _, body = message.partition(b"\r\n\r\n")
     fence = b"--" + re.search(rb'boundary="([^"]+)"', header)[1]
     first, *parts, last = body.split(fence)
