@@ -29,20 +29,22 @@ class World:
         self.builds = []  # ref, sha
         self.reports = {}  # what CI lists for each ref
         self.calls = []  # "METHOD /path", request
-        self.upsets = []
-        self.screen = lambda peer, request: None  # may answer in the peer's place
+        self.upsets = []  # from stage 3
+        self.screen = lambda peer, request: None  # may answer in the peer's place  # from stage 5
         self.lock = threading.Lock()
         self.peers = {name: self.listen(name) for name in ("forge", "ci")}
 
     def listen(self, name):
         def act(request):
             with self.lock:
-                return self.screen(name, request) or getattr(self, name)(request)
+                if instead := self.screen(name, request):  # from stage 5
+                    return instead
+                return getattr(self, name)(request)
 
         def answer(request):
             call = f"{request.method} {request.path}"
             self.calls.append((call, request))
-            for upset in self.upsets:
+            for upset in self.upsets:  # from stage 3
                 if call.startswith(upset[0]):
                     self.upsets.remove(upset)
                     return upset[1](lambda: act(request))
@@ -50,11 +52,11 @@ class World:
 
         return self.bench.http_peer(name, answer)
 
-    def upset(self, call, play):
+    def upset(self, call, play):  # from stage 3
         """The next such call is answered by `play(act)`."""
         self.upsets.append((call, play))
 
-    def spoil(self, call, acts, answer=None):
+    def spoil(self, call, acts, answer=None):  # from stage 4
         """The next such call gets this answer, or has its connection dropped."""
 
         def play(act):
@@ -64,7 +66,7 @@ class World:
 
         self.upset(call, play)
 
-    def stall(self, call, acts_first):
+    def stall(self, call, acts_first):  # from stage 4
         gate = Gate()
 
         def play(act):
@@ -127,12 +129,12 @@ class World:
 
     @property
     def built(self):
-        """The heads merged for each build, as `h1 h2`."""
+        """What was merged for each build, as text."""
         return [" ".join(self.commits[sha][1]) for _, sha in self.builds]
 
 
 class Queue:
-    """One process of the service. Change N's first head is hN."""
+    """The running service. Change N's first head is hN."""
 
     def __init__(self, world, **options):
         self.world = world
@@ -153,7 +155,7 @@ class Queue:
             self.hear(change, 1, f"push h{change}")
             self.hear(change, 2, "approve")
 
-    def configure(self, batch, jobs=("test",)):
+    def configure(self, batch, jobs=("test",)):  # from stage 2
         self.call(200, "PUT", "/settings", {"batch": batch, "jobs": list(jobs)})
 
     def report(self, status, job="test", attempt=1, ref=None):
@@ -185,9 +187,9 @@ def fresh(bench):
 
 
 def on_trial(bench, *changes):
-    """A queue that is testing these changes together."""
+    """A queue that has had these changes approved, and then a tick."""
     world, queue = fresh(bench)
-    if len(changes) > 1:
+    if len(changes) > 1:  # from stage 2
         queue.configure(len(changes))
     queue.enqueue(*changes)
     queue.tick()
