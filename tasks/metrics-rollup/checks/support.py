@@ -7,7 +7,7 @@ T = 1_893_456_000  # 2030-01-01T00:00:00Z
 FIGURES = "n sum min max first last"
 
 
-def unix(text):
+def unix(text):  # from stage 3
     return int(datetime.fromisoformat(text + "Z").timestamp())
 
 
@@ -49,15 +49,15 @@ class Gateway:
         answer = self.do("read", series=series, step=step, count=count, **{"from": T + start})
         return [pick(window, names) for window in answer["windows"]]
 
-    def calendar(self, names, zone, date, count=1, unit="day", **more):
+    def calendar(self, names, zone, date, count=1, unit="day", **more):  # from stage 3
         answer = self.do("calendar", zone=zone, date=date, count=count, unit=unit, **more)
         return [pick(window, names) for window in answer["windows"]]
 
-    def sweep(self, now, **policy):
+    def sweep(self, now, **policy):  # from stage 4
         self.at(now)
         self.do("keep", **policy)
         return self.do("sweep")
 
-    def load(self, content, zone="UTC", series="s"):
+    def load(self, content, zone="UTC", series="s"):  # from stage 5
         self.bench.write("card.frost", content)
         return self.do("load", path="card.frost", zone=zone, series=series)
