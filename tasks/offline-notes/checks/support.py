@@ -19,13 +19,13 @@ class Script:
         self.steps.append(([*shlex.split(command), *more], expected, answer))
         return answer
 
-    def send(self, source, *targets, only=""):
+    def send(self, source, *targets, only=""):  # from stage 2
         file = f"stick{len(self.steps)}"
         self(f"{source} pack {file} {only}")
         for target in targets:
             self(f"{target} unpack {file}")
 
-    def meet(self, host, *guests):
+    def meet(self, host, *guests):  # from stage 2
         """Afterwards they all have the same changes."""
         for guest in guests:
             self.send(guest, host)
@@ -42,7 +42,7 @@ class Script:
         assert result.code == 0 and len(lines) == len(self.steps), result
         for number, (line, (words, expected, answer)) in enumerate(zip(lines, self.steps, strict=True), 1):
             answer.update(json.loads(line))
-            if "notes" in answer:
+            if words[1:2] == ["list"] and "notes" in answer:
                 answer["ids"] = [note["id"] for note in answer["notes"]]
             for field, value in {"error": None, **expected}.items():
                 fits = value is ... or answer.get(field) == value
