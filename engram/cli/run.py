@@ -74,7 +74,7 @@ def resume(
         ),
     ] = False,
 ) -> None:
-    """Go on with a run that stopped. Finished work is kept, and nothing is paid for twice."""
+    """Go on with a run that stopped. No finished turn is done again."""
     from engram.cli.driving import drive
     from engram.errors import InputError
     from engram.gateway.keys import read_keys
