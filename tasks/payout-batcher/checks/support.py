@@ -1,12 +1,12 @@
-"""The treasury desk, and a bank that behaves as its engineer says."""
+"""The treasury desk, and those it deals with."""
 
 import itertools
-from urllib.parse import unquote
+from urllib.parse import unquote  # from stage 3
 
 from testkit import BenchCase, Gate, Response, background, eventually
 
 FIGURES = ("fees", "available", "reserved", "in_flight", "paid")
-HEADER = "No;Type;Seller;Account;Amount;Reference;Status"
+HEADER = "No;Type;Seller;Account;Amount;Reference;Status"  # from stage 6
 numbers = itertools.count(1)
 
 
@@ -20,18 +20,18 @@ def problem(reply):
 
 
 class Bank:
-    """Each call takes the next of `mishaps`, if any: a function of the honest handling, which it may call."""
+    """Each call takes the next of `mishaps`, if any: a function of the honest handling."""  # from stage 3
 
     def __init__(self, bench):
         self.bench = bench
-        self.mishaps, self.calls, self.orders, self.payments = [], [], [], []
-        self.outcomes, self.closed_accounts = {}, set()
-        self.open()
+        self.mishaps, self.calls, self.orders, self.payments = [], [], [], []  # from stage 2
+        self.outcomes, self.closed_accounts = {}, set()  # from stage 2
+        self.open()  # from stage 2
 
-    def open(self):
+    def open(self):  # from stage 2
         self.peer = self.bench.http_peer("bank", self._answer)
 
-    def _answer(self, request):
+    def _answer(self, request):  # from stage 2
         self.calls.append(request.method)
         if request.method == "POST":
             assert request.path == "/transfers", request.path
@@ -41,8 +41,8 @@ class Bank:
             lambda: self.carry_out(request.json()) if request.method == "POST" else self._find(request)
         )
 
-    def carry_out(self, order):
-        if self.bench.clock.now.timestamp() >= order["not_after"]:
+    def carry_out(self, order):  # from stage 2
+        if self.bench.clock.now.timestamp() >= order["not_after"]:  # from stage 3
             return Response(504, "expired in the queue")
         if order["account"] in self.closed_accounts:
             self.outcomes[order["reference"]] = "rejected"
@@ -51,17 +51,20 @@ class Bank:
         self.payments.append((order["account"], order["cents"]))
         return Response(201, {"state": "paid"})
 
-    def _find(self, request):
-        _, _, reference = request.path.split("/")
-        state = self.outcomes.get(unquote(reference))
-        return Response(200, {"state": state}) if state else Response(404, {"error": "no_such_transfer"})
+    def _find(self, request):  # from stage 2
+        """Any request but a POST."""
+        _, _, reference = request.path.split("/")  # from stage 3
+        state = self.outcomes.get(unquote(reference))  # from stage 3
+        return (  # from stage 3
+            Response(200, {"state": state}) if state else Response(404, {"error": "no_such_transfer"})
+        )
 
 
-def lost(handle):
+def lost(handle):  # from stage 3
     """The bank hangs up and does nothing."""
 
 
-def unanswered(handle):
+def unanswered(handle):  # from stage 3
     """The bank acts, and then hangs up."""
     handle()
 
@@ -93,21 +96,21 @@ class Desk:
             f"POST /sales/{sale}/refunds", {"id": id or f"r{next(numbers)}", "cents": cents}, status
         )
 
-    def cut(self):
+    def cut(self):  # from stage 2
         return self.must("POST /batches", {"id": f"b{next(numbers)}"}, 201)["payouts"]
 
-    def queue(self, **owed):
+    def queue(self, **owed):  # from stage 2
         """Register these sellers and cut a batch for them. Gives the payouts' ids."""
         for seller, cents in owed.items():
             self.register(seller).sell(cents, **{seller: 1})
         return [payout["id"] for payout in self.cut()]
 
-    def work(self, worker="w1"):
+    def work(self, worker="w1"):  # from stage 2
         """The payout's id and state, or None."""
         payout = self.must("POST /work", {"worker": worker})["payout"]
         return payout and (payout["id"], payout["state"])
 
-    def stall(self, bank, worker="w1", mishap=lambda handle: handle()):
+    def stall(self, bank, worker="w1", mishap=lambda handle: handle()):  # from stage 3
         """Start work, and return once the bank sits on its answer. Gives a function that lets it finish."""
         gate = Gate()
         bank.mishaps.append(lambda handle: (mishap(handle), gate.hold())[0])
@@ -119,7 +122,7 @@ class Desk:
     def seller(self, seller, /, **expected):
         return holds(self.must(f"GET /sellers/{seller}"), **expected)
 
-    def payout(self, id, /, **expected):
+    def payout(self, id, /, **expected):  # from stage 2
         return holds(self.must(f"GET /payouts/{id}"), **expected)
 
     def books(self, **expected):
@@ -127,7 +130,7 @@ class Desk:
         assert books["collected"] == sum(books.get(figure, 0) for figure in FIGURES), books
         return holds(books, **expected)
 
-    def load(self, *rows, status=200):
+    def load(self, *rows, status=200):  # from stage 6
         return self.must("POST /old-ledger", "\n".join([HEADER, *rows]), status)
 
 
