@@ -52,15 +52,15 @@ def week(monday, who="ana", **wanted):
     return f"week {who} {monday}", wanted
 
 
-def run(monday, **slip):
+def run(monday, **slip):  # from stage 3
     """For a payroll of one."""
     return f"run {monday}", {"slips": [slip]}
 
 
-def back(*pairs):
+def back(*pairs):  # from stage 3
     return [{"week": monday, "amount": amount} for monday, amount in pairs]
 
 
-def minutes(regular=0, overtime=0, double=0, night=0):
+def minutes(regular=0, overtime=0, double=0, night=0):  # from stage 2
     counts = {"regular": regular, "overtime": overtime, "double": double, "night": night}
     return {line: {"minutes": count} for line, count in counts.items()}
