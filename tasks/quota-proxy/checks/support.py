@@ -33,7 +33,7 @@ class Proxy:
     def used(self, kind="day", customer="acme"):
         return self.usage(customer)[kind]["used"]
 
-    def days(self, first, last, customer="acme"):
+    def days(self, first, last, customer="acme"):  # from stage 2
         days = self.own("GET", f"customers/{customer}/days?from={first}&to={last}")["days"]
         return [days[day] for day in sorted(days)]
 
@@ -44,7 +44,7 @@ class Proxy:
         wait = response.headers.get("retry-after")
         return response.status if wait is None else (response.status, int(wait))
 
-    def begin(self, method="GET", target="/v1/export", headers=(), length=None):
+    def begin(self, method="GET", target="/v1/export", headers=(), length=None):  # from stage 5
         """A connection on which only the head of a request by acme has been sent."""
         client = http.client.HTTPConnection("localhost")
         client.sock = connect(self.process.address, 60)
@@ -58,24 +58,23 @@ class Proxy:
         client.endheaders()
         return client
 
-    def upload_log(self, log, name="berlin", zone="UTC"):
+    def upload_log(self, log, name="berlin", zone="UTC"):  # from stage 6
         answer = self.own("PUT", f"imports/{name}?zone={zone}", log)
         return answer["calls"], answer["bad"], answer["first_bad"]
 
 
 def reply(status=200, units=None, body=b"ok", headers=""):
-    headers += "" if units is None else f"X-Units: {units}\r\n"
+    headers += "" if units is None else f"X-Units: {units}\r\n"  # from stage 4
     return f"HTTP/1.1 {status} Whatever\r\n{headers}Content-Length: {len(body)}\r\n\r\n".encode() + body
 
 
-HANG_UP = b""
+HANG_UP = b""  # from stage 4
 
 
 class Api:
     """Uses up `script`, a step for each call, and after that answers 200.
 
     A step is the bytes to answer, or a function of the socket and its stream that takes over after the head.
-    `receipts` maps call ids to steps; other ids get 404.
     """
 
     def __init__(self, bench, *script):
@@ -83,7 +82,7 @@ class Api:
         self.calls, self.bodies, self.asked = [], [], []
         self.peer = bench.peer("api", self._serve)
 
-    def ids(self):
+    def ids(self):  # from stage 4
         return [call.headers["X-Call-Id"] for call in self.calls]
 
     def _serve(self, connection):
