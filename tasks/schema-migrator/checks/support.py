@@ -4,7 +4,9 @@ import sqlite3
 from contextlib import closing
 
 START = 1894006800  # where the clock begins
-OLD_TABLE = "CREATE TABLE dbversion_log (id INTEGER PRIMARY KEY, script TEXT, action TEXT, ok, ran_at)"
+OLD_TABLE = (  # from stage 6
+    "CREATE TABLE dbversion_log (id INTEGER PRIMARY KEY, script TEXT, action TEXT, ok, ran_at)"
+)
 
 
 def verdict(result, error=None, **fields):
