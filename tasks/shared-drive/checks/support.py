@@ -29,14 +29,14 @@ class Person:
         )["id"]
 
     def share(self, item, to, role, **dates):
-        """`to` is a person or a group's name. `since` is sent as `from`."""
+        """`to` is whoever gets the role."""
         body = {"role": role} | {"from" if key == "since" else key: day for key, day in dates.items()}
         self.do(f"PUT /items/{item}/grants/{principal(to)}", body)
 
     def unshare(self, item, to):
         self.do(f"DELETE /items/{item}/grants/{principal(to)}")
 
-    def patch(self, item, status=200, **changes):
+    def patch(self, item, status=200, **changes):  # from stage 3
         self.do(f"PATCH /items/{item}", changes, status)
 
     def role(self, item):
@@ -47,10 +47,10 @@ class Person:
     def names(self, folder):
         return [item["name"] for item in self.do(f"GET /items/{folder}/children")["items"]]
 
-    def people(self, item, at=None):
+    def people(self, item, at=None):  # from stage 2
         return self.do(f"GET /items/{item}/people" + (f"?at={at}" if at else ""))["people"]
 
-    def link(self, item, life="P7D"):
+    def link(self, item, life="P7D"):  # from stage 4
         return self.do(f"POST /items/{item}/links", {"life": life}, 201)
 
 
@@ -72,7 +72,7 @@ class Company:
     def hire(self, name):
         return Person(self, name, self.admin.do("POST /users", {"name": name}, 201)["token"])
 
-    def group(self, name, *members):
+    def group(self, name, *members):  # from stage 2
         self.admin.do(f"PUT /groups/{name}", {"members": [principal(member) for member in members]})
 
     def restart(self, **options):
