@@ -30,11 +30,11 @@ def refused(bench, *lines):
     assert got == expected, f"expected {expected}, got {got}"
 
 
-def run_import(bench, content):
+def run_import(bench, content):  # from stage 5
     return bench.run("import", bench.write("export.csv", content).name)
 
 
-def imported(bench, content, added, known=0):
+def imported(bench, content, added, known=0):  # from stage 5
     report = succeeded(run_import(bench, content))
     assert (report["added"], report["known"]) == (added, known), report
     return report
