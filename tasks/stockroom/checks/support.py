@@ -9,7 +9,7 @@ def some(lot, quantity, sku="BRIE", **more):
     return {"sku": sku, "lot": lot, "quantity": quantity, **more}
 
 
-def held(order):
+def held(order):  # from stage 2
     """An order's picks, by lot code."""
     return {pick["lot"]: pick["quantity"] for pick in order["picks"]}
 
@@ -50,17 +50,17 @@ class Counter:
     def deliver(self, *lines):
         return "/deliveries/" + self.post("/deliveries", {"lines": lines})["id"]
 
-    def order(self, brie, **terms):
+    def order(self, brie, **terms):  # from stage 2
         return "/orders/" + self.post("/orders", {"lines": {"BRIE": brie}, **terms})["id"]
 
-    def count(self, lot):
+    def count(self, lot):  # from stage 4
         return f"/counts/{self.post('/counts', {'sku': 'BRIE', 'lot': lot})['id']}/result"
 
     def stock(self, *names, sku="BRIE"):
         item = self.get(f"/items/{sku}")
         return [item[name] for name in names]
 
-    def books(self, half, sku="BRIE"):
+    def books(self, half, sku="BRIE"):  # from stage 2
         """Received, on hand, shipped and lost."""
         totals = self.get(f"/items/{sku}/books")[half]
         return [totals[name] for name in ("received", "on_hand", "shipped", "lost")]
