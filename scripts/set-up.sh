@@ -19,6 +19,11 @@ install_programs() {  # PROGRAM:PACKAGE...
     fi || { echo "Could not install ${packages[*]}. Use your package manager." >&2; return 1; }
 }
 
+install_basics() {
+    install_programs git:git bwrap:bubblewrap &&
+        { [ -e /usr/share/zoneinfo/UTC ] || install_programs zoneinfo:tzdata; }  # for the tasks on time
+}
+
 install_engram() {  # as pip names it: . or .[dev]
     local stamp
     stamp=".venv/installed-$( (echo "$1"; cat pyproject.toml) | cksum | cut -d' ' -f1)"

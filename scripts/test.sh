@@ -3,6 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 . scripts/set-up.sh
-install_programs git:git bwrap:bubblewrap
+install_basics
 install_engram '.[dev]'
 exec pytest --quiet --numprocesses auto --maxprocesses 8 --dist worksteal "$@"

@@ -2,6 +2,7 @@
 
 import platform
 import shutil
+import zoneinfo
 from importlib.metadata import version
 from pathlib import Path
 
@@ -45,6 +46,9 @@ async def check_node(params: JsonValue) -> dict[str, str]:
         raise InputError(f"{problem}.")
     if shutil.which("git") is None:
         raise InputError("git is not installed. Install it with `sudo apt-get install git`.")
+    if not any((Path(folder) / "UTC").exists() for folder in zoneinfo.TZPATH):
+        # Programs in the sandbox would fail their cases on time zones, through no fault of their own.
+        raise InputError("the time zone data is missing. Install it with `sudo apt-get install tzdata`.")
     for folder in needed.toolchains:
         if not Path(folder).expanduser().exists():
             raise InputError(f"a task needs the toolchain {folder}, which is not there.")
