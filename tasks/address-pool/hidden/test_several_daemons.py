@@ -1,4 +1,4 @@
-import threading
+import time
 from functools import partial
 from ipaddress import ip_network
 from itertools import combinations
@@ -18,10 +18,11 @@ def overtake(wire, point, slow, fast):
     gate = wire.hold_at(point)
     first = background(slow)
     eventually(lambda: gate.reached or first.done)
-    finished = threading.Event()
-    second = background(lambda: (fast(), finished.set())[0])
+    second = background(fast)
     # The held daemon may own a lock, so the other gets a chance to finish but need not take it.
-    finished.wait(0.25)
+    chance_ends = time.monotonic() + 0.25
+    while not second.done and time.monotonic() < chance_ends:
+        time.sleep(0.005)
     gate.open()
     answers = first.result(), second.result()
     wire.disarm()

@@ -48,12 +48,16 @@ class Form(Json):
         return cls(fields)
 
     def whole(self, field: str, least: int = 1, most: int = MOST_CENTS) -> int:
-        insist(type(self.get(field)) is int and least <= self[field] <= most)
-        return int(self[field])
+        match self.get(field):
+            case int(amount) if amount in range(least, most + 1) and not isinstance(amount, bool):
+                return amount
+        raise Declined("invalid")
 
     def word(self, field: str) -> str:
-        insist(isinstance(self.get(field), str) and re.fullmatch(SHAPES[field], self[field], re.ASCII))
-        return str(self[field])
+        match self.get(field):
+            case str(typed) if re.fullmatch(SHAPES[field], typed, re.ASCII):
+                return typed
+        raise Declined("invalid")
 
     def codes(self) -> list[str]:
         insist(("card" in self) != ("cards" in self))
