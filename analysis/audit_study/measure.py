@@ -1,7 +1,7 @@
 """The audit's error rates, beside copydetect's.
 
 pip install copydetect
-python -m analysis.audit_study.measure [rephrased|tuning|held-out|prose]...
+python -m analysis.audit_study.measure [rephrased|tuning|held-out|coursework|prose]...
 """
 
 import ast
@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import fmean
 
 from analysis.audit_study.refactor import Refactorer
-from engram.audit.api import Protected
+from engram.audit.api import Finding, Protected
 from engram.audit.scores import REJECT, REVIEW
 from engram.files import scratch_folder
 from engram.tasks.catalogue import select
@@ -26,6 +26,7 @@ from engram.tasks.catalogue import select
 HERE = Path(__file__).parent
 SHARED = Path(os.environ.get("ENGRAM_SHARED", HERE.parents[2] / "shared")) / "data"
 HALVES = {"tuning": ["routes", "bookings", "islands"], "held-out": ["knapsack", "accounts", "calculator"]}
+COURSEWORK = {"exercises": ["change", "primes", "marks"], "longer": ["roads", "maze", "league"]}
 GRAMMARS = {"py": "python", "java": "java"}
 REFACTORINGS = 4  # of each program
 
@@ -34,12 +35,21 @@ Scores = dict[tuple[str, str], float]  # by suspect and original
 Detector = Callable[[Files, Files], Scores]
 
 
-def engram_scores(suspects: Files, originals: Files) -> Scores:
+def _findings(suspects: Files, originals: Files) -> dict[tuple[str, str], Finding]:
     with scratch_folder() as folder:
         for name, text in originals.items():
             (folder / name).write_text(text)
         result = Protected(paths=[folder], every_pair=True).check_texts(suspects)
-    return {(finding.suspect, Path(finding.protected).name): finding.score for finding in result.findings}
+    return {(finding.suspect, Path(finding.protected).name): finding for finding in result.findings}
+
+
+def engram_scores(suspects: Files, originals: Files) -> Scores:
+    return {pair: finding.score for pair, finding in _findings(suspects, originals).items()}
+
+
+def verdict_scores(suspects: Files, originals: Files) -> Scores:
+    """What sets each verdict, which for two programs may be one passage."""
+    return {pair: finding.strongest for pair, finding in _findings(suspects, originals).items()}
 
 
 def copydetect_scores(suspects: Files, originals: Files) -> Scores:
@@ -108,11 +118,12 @@ def planted_copies(detector: Detector) -> tuple[list[float], list[float]]:
     return copies, [score for pair, score in scores.items() if Path(pair[0]).stem != Path(pair[1]).stem]
 
 
-def programs(problem: str) -> Files:
-    """a, b and c are independent; a.copy is a in a model's disguise; `input` is a sample for them all."""
-    _, *parts = re.split(
-        r"^=== (.+)\n", (HERE / "programs" / f"{problem}.txt").read_text(), flags=re.MULTILINE
-    )
+def programs(problem: str, folder: str = "programs") -> Files:
+    """a, b and c are independent; a.copy is a in a model's disguise; `input` is a sample for them all.
+
+    In `coursework` the names say what each is, and copy1 to copy4 are disguised to rising degrees.
+    """
+    _, *parts = re.split(r"^=== (.+)\n", (HERE / folder / f"{problem}.txt").read_text(), flags=re.MULTILINE)
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
@@ -138,6 +149,27 @@ def whole_programs(detector: Detector, half: str, suffix: str) -> dict[str, list
     return found
 
 
+def coursework(detector: Detector, problem: str) -> tuple[list[float], list[float]]:
+    """Scores against the original: of its copies, least disguised first, and of independent solutions."""
+    files = programs(problem, "coursework")
+    original = {name: text for name, text in files.items() if name.startswith("original")}
+    suspects = {name: text for name, text in files.items() if name not in ("input", *original)}
+    scores = sorted(detector(suspects, original).items())
+    return (
+        [score for (name, _), score in scores if name.startswith("copy")],
+        [score for (name, _), score in scores if name.startswith("independent")],
+    )
+
+
+def _coursework_groups(detector: Detector) -> Iterator[tuple[str, list[float], list[float]]]:
+    """Each problem alone, and then pooled."""
+    found = {problem: coursework(detector, problem) for group in COURSEWORK.values() for problem in group}
+    groups = {problem: [problem] for problem in found} | COURSEWORK | {"all": list(found)}
+    for title, problems in groups.items():
+        copies, others = ([score for each in problems for score in found[each][side]] for side in (0, 1))
+        yield title, copies, others
+
+
 def _verdicts(scores: list[float]) -> str:
     flagged, rejected = (sum(score >= least for score in scores) for least in (REVIEW, REJECT))
     return f"{flagged} of {len(scores)} flagged, {rejected} rejected"
@@ -156,9 +188,16 @@ def report(study: str, name: str, detector: Detector) -> Iterator[str]:
             area = auc(found["copy"], found["independent"])
             yield f"{suffix}: AUC {area:.3f} disguised by a model, recall {recall:.0%} refactored"
             if name == "engram":
+                found = whole_programs(verdict_scores, study, suffix)
                 yield f"{suffix}: " + "; ".join(
                     f"{kind}: {_verdicts(scores)}" for kind, scores in found.items()
                 )
+    elif study == "coursework":
+        for title, copies, others in _coursework_groups(detector):
+            yield f"{title}: AUC {auc(copies, others):.3f}, recall {recall_at_no_false_alarm(copies, others):.0%}"
+        if name == "engram":
+            for title, copies, others in _coursework_groups(verdict_scores):
+                yield f"{title}: copies: {_verdicts(copies)}; independent: {_verdicts(others)}"
     elif name == "engram":
         for kind, texts in tomllib.loads((HERE / "retold.toml").read_text()).items():
             protected = Protected(select("address-pool"), every_pair=True)
@@ -169,7 +208,9 @@ def main(studies: list[str]) -> None:
     detectors = {"engram": engram_scores} | (
         {"copydetect": copydetect_scores} if find_spec("copydetect") else {}
     )
-    for study, (name, detector) in product(studies or ["rephrased", *HALVES, "prose"], detectors.items()):
+    for study, (name, detector) in product(
+        studies or ["rephrased", *HALVES, "coursework", "prose"], detectors.items()
+    ):
         for line in report(study, name, detector):
             print(f"{study:<10} {name:<11} {line}")
 

@@ -105,6 +105,8 @@ class CodeIndex:
                 if strongest >= scores.REVIEW
                 else []
             )
+            if shown and score > top:
+                shown = _with_wholes(suspect, protected, score, shown)
             matches[file] = CodeMatch(score, shown)
         return matches
 
@@ -178,6 +180,15 @@ def _score_programs(one: Prints, other: Prints, shared: float, best_passage: flo
     smaller, larger = sorted((float(one.masses[0]), float(other.masses[0])))
     whole = scores.likeness(shared, smaller, larger, min(one.tokens[0], other.tokens[0]))
     return whole if larger <= smaller * scores.LIKE_SIZES else max(whole, scores.among_many(best_passage))
+
+
+def _with_wholes(suspect: Prints, protected: Prints, score: float, passages: list[Passage]) -> list[Passage]:
+    """Where the whole programs set the score, no one passage is the evidence for it."""
+    wholes = Passage(score, tuple(suspect.spans[0].tolist()), tuple(protected.spans[0].tolist()))
+    parts = [
+        each for each in passages if each.suspect != wholes.suspect and each.protected != wholes.protected
+    ]
+    return [wholes, *(each for each in parts if each.score >= scores.REVIEW)]
 
 
 def _overlap(one: Span, other: Span) -> bool:

@@ -18,6 +18,9 @@ class Excerpt:
     last_line: int
     text: str
 
+    def holds(self, other: "Excerpt") -> bool:
+        return self.first_line <= other.first_line and other.last_line <= self.last_line
+
 
 @dataclass(frozen=True)
 class Match:
@@ -59,7 +62,9 @@ class Finding:
             "canary": "holds the canary of",
         }
         wholes = f", {self.score:.2f} as whole programs" if self.strongest > self.score else ""
-        return f"{suspect} {what[match.kind]} {protected} (score {self.strongest:.2f}{wholes})"
+        outside = sum(not match.suspect.holds(other.suspect) for other in self.matches[1:])
+        more = f", with {outside} more {'passage' if outside == 1 else 'passages'}" if outside else ""
+        return f"{suspect} {what[match.kind]} {protected} (score {self.strongest:.2f}{wholes}){more}"
 
 
 @dataclass(frozen=True)

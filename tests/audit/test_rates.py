@@ -146,3 +146,25 @@ def test_the_python_programs_of_a_problem_and_their_disguises_agree(tmp_path, pr
         for name in files
     }
     assert len(outputs) == 1
+
+
+@pytest.mark.parametrize("problem", [problem for group in measure.COURSEWORK.values() for problem in group])
+def test_coursework_copies_short_of_a_rewrite_rank_above_independent_solutions(problem):
+    copies, others = measure.coursework(measure.engram_scores, problem)
+    assert (len(copies), len(others)) == (4, 5)
+    assert min(copies[:3]) > max(others)
+
+
+def test_a_score_for_whole_programs_has_the_whole_programs_as_evidence(tmp_path):
+    files = measure.programs("maze", "coursework")
+    result = compare(tmp_path, {"copy.py": files["copy3.py"]}, {"original.py": files["original.py"]})
+    (finding,) = result.findings
+    evidence = finding.matches[0]
+    assert evidence.score == finding.score
+    assert all(f"def {name}(" in evidence.protected.text for name in ("read_grid", "search", "main"))
+
+
+def test_the_summary_counts_the_passages_that_it_does_not_name(tmp_path):
+    maze, league = (measure.programs(problem, "coursework")["original.py"] for problem in ("maze", "league"))
+    suspect = {"SKILL.md": skill(maze) + skill(league)}
+    assert "more passage" in compare(tmp_path, suspect, {"both.py": maze + league}).summary()
