@@ -194,7 +194,8 @@ def report(study: str, name: str, detector: Detector) -> Iterator[str]:
                 )
     elif study == "coursework":
         for title, copies, others in _coursework_groups(detector):
-            yield f"{title}: AUC {auc(copies, others):.3f}, recall {recall_at_no_false_alarm(copies, others):.0%}"
+            recall = recall_at_no_false_alarm(copies, others)
+            yield f"{title}: AUC {auc(copies, others):.3f}, recall {recall:.0%}"
         if name == "engram":
             for title, copies, others in _coursework_groups(verdict_scores):
                 yield f"{title}: copies: {_verdicts(copies)}; independent: {_verdicts(others)}"
