@@ -5,7 +5,7 @@ import textwrap
 from itertools import zip_longest
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import Indel, Levenshtein
 
 from engram.audit.result import Excerpt, Match
 from engram.audit.syntax import KEYWORDS
@@ -54,10 +54,13 @@ def rows(match: Match) -> list[Row]:
         return [_row((suspect.first_line, suspect.text), (protected.first_line, protected.text), alike=True)]
     left, right = _numbered(suspect), _numbered(protected)
     shapes = [[_shape(line) for _, line in side] for side in (left, right)]
-    return [
-        _row(one, other, alike=step.tag == "equal")
-        for step in Levenshtein.opcodes(*shapes)
-        for one, other in zip_longest(
-            left[step.src_start : step.src_end], right[step.dest_start : step.dest_end], fillvalue=(None, "")
-        )
-    ]
+    lined_up: list[Row] = []
+    done_left = done_right = 0
+    # As many like lines as can be: the fewest edits would rather pair unlike ones than skip moved code.
+    for block in Indel.opcodes(*shapes).as_matching_blocks():
+        unlike = zip_longest(left[done_left : block.a], right[done_right : block.b], fillvalue=(None, ""))
+        done_left, done_right = block.a + block.size, block.b + block.size
+        like = zip(left[block.a : done_left], right[block.b : done_right], strict=True)
+        lined_up += [_row(*pair, alike=False) for pair in unlike]
+        lined_up += [_row(*pair, alike=True) for pair in like]
+    return lined_up

@@ -10,6 +10,7 @@ import pytest
 
 from analysis.audit_study import measure
 from engram.audit.api import Protected, audit_folder
+from engram.audit.side_by_side import rows
 from engram.tasks.capabilities import CAPABILITIES
 from engram.tasks.catalogue import select
 from tests.audit.examples import compare, renamed, skill, write
@@ -162,6 +163,11 @@ def test_a_score_for_whole_programs_has_the_whole_programs_as_evidence(tmp_path)
     evidence = finding.matches[0]
     assert evidence.score == finding.score
     assert all(f"def {name}(" in evidence.protected.text for name in ("read_grid", "search", "main"))
+    lines = rows(evidence)
+    assert sum(row.alike for row in lines) >= 12  # though its functions were cut up and moved
+    for side in ("suspect", "protected"):
+        shown = [row for row in lines if getattr(row, side).number]
+        assert len(shown) == sum(bool(line.strip()) for line in getattr(evidence, side).text.splitlines())
 
 
 def test_the_summary_counts_the_passages_that_it_does_not_name(tmp_path):
