@@ -1,0 +1,92 @@
+# engram-canary-ba0e813b-0945-40d6-9bd4-efe7d2408cc4
+"""The database. What a version says is only ever added to, so reading needs no transaction."""
+
+import fcntl
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from plumbing import data_dir
+from watermaster.days import FOR_EVER, Span, first_day
+from watermaster.entries import Terms
+
+TABLES = """
+BEGIN;
+-- Each version's slugs are worked out as far as its horizon.
+CREATE TABLE versions (version INTEGER PRIMARY KEY, horizon INTEGER);
+CREATE TABLE entries (kind, subject, revision, terms, PRIMARY KEY (kind, subject, revision)) WITHOUT ROWID;
+-- The points, rights, decrees and agreements that count in versions since <= v < until.
+CREATE TABLE counting (kind, subject, since, until, opens, closes, terms, PRIMARY KEY (kind, subject, since));
+CREATE INDEX counting_by_end ON counting (kind, closes);
+-- What each source says now, and what prevailed from each version on (NULL for nothing).
+CREATE TABLE figures (source, point, day, volume, PRIMARY KEY (source, point, day)) WITHOUT ROWID;
+CREATE TABLE inflows (point, day, version, volume, PRIMARY KEY (point, day, version)) WITHOUT ROWID;
+-- A version has a row only for the slugs that it does not inherit.
+CREATE TABLE slugs (slug, version, outcome, PRIMARY KEY (slug, version));
+CREATE INDEX slugs_by_version ON slugs (version, slug);
+CREATE TABLE statements (month PRIMARY KEY, version, costs, statement);
+CREATE TABLE uploads (point, number, opens, closes, digest, PRIMARY KEY (point, number));
+CREATE TABLE samples (point, at, number, rate, PRIMARY KEY (point, at)) WITHOUT ROWID;
+INSERT INTO versions VALUES (0, {horizon});
+COMMIT;
+"""
+
+
+@contextmanager
+def turn_at(folder: os.PathLike[str]) -> Iterator[None]:
+    """Wait until no other process has the folder."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)
+
+
+class Book:
+    def __init__(self) -> None:
+        self.link = sqlite3.connect(data_dir() / "river.db", timeout=600, isolation_level=None)
+        self.sql = self.link.execute
+
+    @classmethod
+    def prepared(cls) -> "Book":
+        with turn_at(data_dir()):
+            book = cls()
+            if not book.sql("SELECT 1 FROM sqlite_master").fetchall():
+                book.sql("PRAGMA journal_mode = WAL").fetchall()
+                book.link.executescript(TABLES.format(horizon=first_day() - 1))
+        return book
+
+    def close(self) -> None:
+        self.link.close()
+
+    @contextmanager
+    def pen(self) -> Iterator[None]:
+        """Only one writer holds it at a time."""
+        self.sql("PRAGMA synchronous = NORMAL")
+        self.sql("BEGIN IMMEDIATE")
+        with self.link:
+            yield
+
+    def latest(self) -> int:
+        return int(self.sql("SELECT max(version) FROM versions").fetchone()[0])
+
+    def horizon(self, version: int) -> int:
+        return int(self.sql("SELECT horizon FROM versions WHERE version = ?", [version]).fetchone()[0])
+
+    def counting(self, kind: str, version: int, during: Span = (0, FOR_EVER)) -> dict[str, Terms]:
+        found = self.sql(
+            "SELECT subject, terms FROM counting"
+            " WHERE kind = ?1 AND since <= ?2 AND ?2 < until AND closes >= ?3 AND opens <= ?4",
+            [kind, version, *during],
+        )
+        return {subject: json.loads(terms) for subject, terms in found}
+
+    def outcome(self, slug: int, version: int) -> str | None:
+        found = self.sql(
+            "SELECT outcome FROM slugs WHERE slug = ? AND version <= ? ORDER BY version DESC LIMIT 1",
+            [slug, version],
+        ).fetchone()
+        return found[0] if found else None

@@ -1,0 +1,86 @@
+# engram-canary-ba0e813b-0945-40d6-9bd4-efe7d2408cc4
+"""Serving one rank: the outcome of the unit-at-a-time rule, without counting units.
+
+A unit never raises a flow, so a right that cannot take its next unit never can again. Between
+two such stoppages all the rights that are left rise together, and bisection finds the next one.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+Flows = dict[str, int]
+
+
+@dataclass(slots=True)
+class Claim:
+    right: str
+    rate: int
+    want: int
+    dry: list[str]  # the points that lose all that is taken
+    damp: list[str]  # those from the return point down
+    percent: int
+    got: int = 0
+
+    def returned(self, amount: int) -> int:
+        return amount * self.percent // 100
+
+    def consumed(self, amount: int) -> int:
+        return amount - self.returned(amount)
+
+    def ceiling(self, flows: Flows) -> int:
+        """The most that it could have if nobody else took more."""
+        most = min(self.want, self.got + min(map(flows.__getitem__, self.dry)))
+        if self.damp and self.percent < 100:
+            spare = self.consumed(self.got) + min(map(flows.__getitem__, self.damp))
+            most = min(most, spare * 100 // (100 - self.percent))
+        return most
+
+    def draw(self, amount: int, flows: Flows) -> None:
+        """Change the flows as if it had `amount` instead of what it has."""
+        for point in self.dry:
+            flows[point] -= amount - self.got
+        if self.damp:
+            more = self.consumed(amount) - self.consumed(self.got)
+            for point in self.damp:
+                flows[point] -= more
+
+    def raise_to(self, amount: int, flows: Flows) -> None:
+        self.draw(amount, flows)
+        self.got = amount
+
+    def at_level(self, level: int, scale: int) -> int:
+        """What it has once every unit whose ratio is under level / scale is handed out."""
+        return max(self.got, min(self.want, -(-level * self.rate // scale)))
+
+
+def serve_rank(claims: list[Claim], flows: Flows) -> None:
+    while len(claims) > 1:
+        claims = [claim for claim in claims if claim.ceiling(flows) > claim.got]
+        if len(claims) > 1:
+            _rise_until_one_stops(claims, flows)
+    for claim in claims:
+        claim.raise_to(claim.ceiling(flows), flows)
+
+
+def _rise_until_one_stops(claims: list[Claim], flows: Flows) -> None:
+    # On this scale, one level is at most one unit for any right.
+    scale = max(claim.rate for claim in claims)
+
+    def fits(level: int) -> bool:
+        trial = dict(flows)
+        for claim in claims:
+            claim.draw(claim.at_level(level, scale), trial)
+        return min(trial.values()) >= 0
+
+    low, high = 0, max(claim.want * scale // claim.rate for claim in claims) + 1
+    if fits(high):
+        low = high
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if fits(middle) else (low, middle)
+    for claim in claims:
+        claim.raise_to(claim.at_level(low, scale), flows)
+    last_round = [claim for claim in claims if claim.at_level(high, scale) > claim.got]
+    for claim in sorted(last_round, key=lambda claim: (Fraction(claim.got, claim.rate), claim.right)):
+        if claim.ceiling(flows) > claim.got:
+            claim.raise_to(claim.got + 1, flows)

@@ -1,0 +1,169 @@
+# engram-canary-ba0e813b-0945-40d6-9bd4-efe7d2408cc4
+"""Sharing one slug, given the slug before. A slug is numbered by the day when it leaves the mouths."""
+
+import json
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from watermaster import days, gauges
+from watermaster.basin import Basin
+from watermaster.book import Book
+from watermaster.entries import Terms
+from watermaster.sharing import Claim, Flows, serve_rank
+from watermaster.standing import Deferrals, ranks
+
+LOOK_AHEAD = 24  # slugs whose inputs are fetched together
+
+
+@dataclass(slots=True)
+class Account:
+    """A right's day."""
+
+    holder: str
+    taken: int = 0
+    returned: int = 0
+    released: int = 0
+    used: int = 0
+    stored: int = 0
+    evaporated: int = 0
+    sent: int = 0
+
+    @property
+    def delivery(self) -> int:
+        return self.taken + self.released
+
+    def row(self) -> list[str | int]:
+        river = [self.taken, self.returned, self.released, self.used]
+        return [self.holder, *river, self.stored, self.evaporated, self.sent]
+
+
+class Outcome(NamedTuple):
+    accounts: dict[str, Account]
+    inflows: Flows
+    flows: Flows
+
+    def packed(self) -> str:
+        rows = {right: account.row() for right, account in self.accounts.items()}
+        return json.dumps([rows, self.inflows, self.flows], separators=(",", ":"), sort_keys=True)
+
+    @classmethod
+    def unpacked(cls, text: str | None) -> "Outcome":
+        rows, inflows, flows = json.loads(text) if text else ({}, {}, {})
+        return cls({right: Account(*row) for right, row in rows.items()}, inflows, flows)
+
+
+def in_season(terms: Terms, day: int) -> bool:
+    if "season" not in terms:
+        return True
+    opens, closes = terms["season"]
+    date = days.month_and_day(day)
+    return bool(opens <= date <= closes if opens <= closes else date >= opens or date <= closes)
+
+
+class Allocator:
+    """Shares slugs by the entries of one version."""
+
+    def __init__(self, book: Book, version: int, basin: Basin) -> None:
+        self.book, self.version, self.basin = book, version, basin
+        self.lead = {name: basin.lead[right["point"]] for name, right in basin.rights.items()}
+        self.routes = {name: self._route(right) for name, right in basin.rights.items()}
+        self.fetched = range(0)
+        self.inflows: dict[str, dict[int, int]] = {}
+        self.decrees: dict[str, list[Terms]] = {}
+        self.agreements: list[Terms] = []
+        self.orders: dict[Deferrals, list[list[str]]] = {}
+
+    def _route(self, right: Terms) -> tuple[list[str], list[str], int]:
+        if "returns" not in right:
+            return self.basin.course(right["point"]), [], 0
+        drain, percent = right["returns"]
+        return self.basin.between(right["point"], drain), self.basin.course(drain), percent
+
+    def _fetch(self, slug: int) -> None:
+        self.fetched = range(slug, slug + LOOK_AHEAD)
+        self.inflows = {
+            point: gauges.series(self.book, self.version, point, (slug - lead, self.fetched[-1] - lead))
+            for point, lead in self.basin.lead.items()
+        }
+        span = (slug - self.basin.longest_lead, self.fetched[-1])
+        self.agreements = list(self.book.counting("agreement", self.version, span).values())
+        decrees = self.book.counting("decree", self.version, span)
+        self.decrees = {}
+        for name in sorted(decrees, key=lambda name: (decrees[name]["signed"], name)):
+            self.decrees.setdefault(decrees[name]["right"], []).append(decrees[name])
+
+    def _terms(self, right: str, day: int) -> Terms:
+        terms = self.basin.rights[right]
+        for decree in self.decrees.get(right, ()):
+            if decree["from"] <= day <= decree["to"]:
+                terms = terms | decree["sets"]
+        return terms
+
+    def _order(self, slug: int) -> list[list[str]]:
+        deferrals = frozenset(
+            (deal["right"], deal["behind"])
+            for deal in self.agreements
+            if deal["from"] <= slug - self.lead[deal["right"]] <= deal["to"]
+        )
+        if deferrals not in self.orders:
+            priorities = {name: right["priority"] for name, right in self.basin.rights.items()}
+            self.orders[deferrals] = ranks(priorities, deferrals)
+        return self.orders[deferrals]
+
+    def _open_day(self, right: str, day: int, before: Account | None) -> tuple[Account, Claim, int]:
+        """The account before any water is shared, the claim on the river, and the need without limits."""
+        terms = self._terms(right, day)
+        account = Account(terms["holder"])
+        want = need = (
+            terms["rate"] * days.hours(day) if day >= days.first_day() and in_season(terms, day) else 0
+        )
+        if before and days.month_and_day(day) != "10-01":
+            account.used = before.used
+        if terms["volume"] is not None:
+            want = min(want, max(0, terms["volume"] - account.used))
+        if "pond" in terms:
+            capacity, evaporation = terms["pond"]
+            held = before.stored if before else 0
+            account.evaporated = -(-held * evaporation // 1000)
+            account.stored = held - account.evaporated
+            want = min(want, capacity - account.stored)
+        return account, Claim(right, terms["rate"], want, *self.routes[right]), need
+
+    def share(self, slug: int, previous: Outcome) -> Outcome:
+        if slug not in self.fetched:
+            self._fetch(slug)
+        inflows = {point: self.inflows[point][slug - lead] for point, lead in self.basin.lead.items()}
+        flows = dict(inflows)
+        for point in reversed(self.basin.lead):
+            if below := self.basin.points[point]["downstream"]:
+                flows[below] += flows[point]
+        accounts: dict[str, Account] = {}
+        shortages: dict[str, int] = {}
+        for rank in self._order(slug):
+            opened = [
+                self._open_day(name, slug - self.lead[name], previous.accounts.get(name)) for name in rank
+            ]
+            serve_rank([claim for _, claim, _ in opened], flows)
+            for account, claim, need in opened:
+                accounts[claim.right] = account
+                account.taken, account.returned = claim.got, claim.returned(claim.got)
+                account.used += claim.got
+                if "pond" in self.basin.rights[claim.right]:
+                    account.stored += claim.got
+                elif "backed_by" in self.basin.rights[claim.right]:
+                    shortages[claim.right] = need - claim.got
+        for right, shortage in shortages.items():
+            self._top_up(right, shortage, accounts, flows)
+        return Outcome(accounts, inflows, flows)
+
+    def _top_up(self, right: str, shortage: int, accounts: dict[str, Account], flows: Flows) -> None:
+        rights = self.basin.rights
+        source, loss = rights[right]["backed_by"]
+        pond = accounts[source]
+        arriving = min(shortage, pond.stored * (100 - loss) // 100)
+        sent = -(-arriving * 100 // (100 - loss))
+        pond.stored -= sent
+        pond.sent += sent
+        accounts[right].released = arriving
+        for point in self.basin.between(rights[source]["point"], rights[right]["point"]):
+            flows[point] += arriving
