@@ -125,6 +125,7 @@ class Server:
         self._max_processes = max_processes
         self._commands: dict[int, Command] = {}
         self._queueing = Queueing()
+        self._killed: set[tuple[int, int]] = set()
         self._has_members = False
         self._paused = False
 
@@ -254,13 +255,18 @@ class Server:
         self._queueing.sample(list(now))
         alive = [member for member in now.values() if member.alive]
         self._has_members = bool(alive)
-        if len(now) > self._max_processes:
+        # Those already killed take a while to go, and the next command must not pay for them.
+        self._killed &= {member.birth for member in now.values()}
+        alive = [member for member in alive if member.birth not in self._killed]
+        if len(now) - len(self._killed) > self._max_processes:
             signal_all(signal.SIGKILL)
+            self._killed = {member.birth for member in members().values()}
             for command in self._commands.values():
                 command.ended_by = f"the limit of {self._max_processes} processes"
         elif sum(member.memory for member in alive) > self._max_memory:
             largest = max(alive, key=lambda member: member.memory)
             send_signal(largest.pid, signal.SIGKILL)
+            self._killed.add(largest.birth)
             if largest.root in self._commands:
                 self._commands[largest.root].ended_by = f"the memory limit of {self._max_memory // 2**20} MB"
 
