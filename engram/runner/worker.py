@@ -88,6 +88,7 @@ class Worker:
 
     async def halt(self) -> None:
         self._halted = True
+        await asyncio.sleep(0)  # a job that is cancelled before its first line would never say that it ended
         self._cancel_jobs()
 
     async def close(self) -> None:
@@ -146,11 +147,9 @@ class Worker:
                 context.emit(await pkgutil.resolve_name(assignment.job.function)(context))
                 await self.ask(Sync(key))
             ended = Ended(key, attempt, "finished")
-        except Paused:
-            ended = Ended(key, attempt, "paused")
         except asyncio.CancelledError:
             ended = Ended(key, attempt, "paused" if self._halted else "lost", "the driver fell silent")
-        except Exception as error:
+        except BaseException as error:  # the driver waits for an ending, even after an agent's sys.exit
             ended = _ending(key, attempt, error)
         del self._jobs[key]
         self.tell(ended)
@@ -159,6 +158,8 @@ class Worker:
 def _ending(key: str, attempt: int, error: BaseException) -> Ended:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
+    if isinstance(error, Paused):
+        return Ended(key, attempt, "paused")
     if isinstance(error, OSError) and isinstance(stop := in_words(error), RunStopped):
         error = stop
     if isinstance(error, EngramError):
