@@ -130,7 +130,7 @@ class TurnEnded(BaseEvent):
     turn: int
     reply: str | None  # None when the turn was cut short or goes on after a checkpoint
     cpu_seconds: float | None = None
-    queued: list[Interval] = Field(default_factory=list)  # waits for a core, and a program's start and exit
+    queued: list[Interval] = Field(default_factory=list)  # for a core; a program's start and exit; sleep
 
 
 class ReplyAwaited(BaseEvent):

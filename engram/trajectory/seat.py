@@ -13,7 +13,7 @@ from pydantic import BaseModel, JsonValue
 from engram.agents.clock import Clock
 from engram.agents.protocol import Agent, AgentContext, Skill, ToolServer
 from engram.agents.registry import agent_class
-from engram.events import Event, LinesChanged, ModelCall, TurnEnded, TurnStarted
+from engram.events import Event, Interval, LinesChanged, ModelCall, TurnEnded, TurnStarted
 from engram.files import TooLarge, reclaim
 from engram.gateway.route import Route
 from engram.gateway.server import Gateway
@@ -26,6 +26,7 @@ from engram.trajectory.churn import Churn
 
 CHECKPOINT_SECONDS = 300
 LOOK_SECONDS = 5
+LEAST_SLEEP_SECONDS = 1
 
 
 class Journal(Protocol):
@@ -98,6 +99,8 @@ class Seat:
         self._clock = Clock()
         self._span: list[Event] = []  # the open TurnStarted and the calls since; empty between spans
         self._load_before = Load(0, [])
+        self._awake_at = (time.time(), time.monotonic())
+        self._asleep: list[Interval] = []
         self._unsaved: list[Event] = []
         self._saved_at = time.monotonic()
         self.changed_workspace = False  # in the last turn
@@ -157,20 +160,30 @@ class Seat:
         await self.sandbox.resume()
         self._load_before = await self.sandbox.load()
         self._clock.left_out.clear()
+        self._awake_at, self._asleep = (time.time(), time.monotonic()), []
         self._span = [TurnStarted(turn=self.tally.turns + 1)]
         self._journal.emit(self._span[0])
 
+    def _notice_sleep(self) -> None:
+        """While a laptop's lid is shut the wall clock goes on, and the monotonic one does not."""
+        (wall, steady), self._awake_at = self._awake_at, (time.time(), time.monotonic())
+        slept = (self._awake_at[0] - wall) - (self._awake_at[1] - steady)
+        if slept >= LEAST_SLEEP_SECONDS:
+            self._asleep.append((wall, wall + slept))
+
     async def _span_so_far(self, reply: str | None, at: float) -> TurnEnded:
+        self._notice_sleep()
         load = await self.sandbox.load()
         # While the agent waits for its model, a queue of its background processes costs it nothing.
         calls = [(call.started, call.at) for call in self._span if isinstance(call, ModelCall)]
         used = max(0.0, load.cpu_seconds - self._load_before.cpu_seconds)
+        queued = [*load.queued[len(self._load_before.queued) :], *self._clock.left_out]
         return TurnEnded(
             at=at,
             turn=self.tally.turns + 1,
             reply=reply,
             cpu_seconds=None if self._settings.agent == "manual" else used,
-            queued=without([*load.queued[len(self._load_before.queued) :], *self._clock.left_out], calls),
+            queued=[*without(queued, calls), *self._asleep],
         )
 
     async def _close_span(self, reply: str | None, at: float) -> None:
@@ -199,6 +212,7 @@ class Seat:
     async def _keep_looking(self) -> None:
         while True:
             await asyncio.sleep(LOOK_SECONDS)
+            self._notice_sleep()
             await asyncio.shield(self._count_lines())
 
     async def _look(self, look: Callable[[], tuple[int, int] | None]) -> tuple[int, int] | None:

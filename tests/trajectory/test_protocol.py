@@ -1,9 +1,12 @@
 import asyncio
 import json
+import time
+from types import SimpleNamespace
 
 import pytest
 
 from engram.errors import RunStopped
+from engram.measures.time import coding_seconds
 from engram.trajectory import seat
 from tests.local_jobs import play, see_through, trajectory_job
 from tests.provider import Fault, Provider, Reply, Tokens, bash
@@ -150,3 +153,19 @@ async def test_a_workspace_nested_past_the_limit_ends_with_a_named_outcome(task)
     played, _ = await play_against(task, steps)
     assert (played.row.outcome, played.row.score) == ("agent_error", 1)
     assert "64 folders deep" in played.of_type("trajectory_ended")[0].detail
+
+
+async def test_the_time_that_the_machine_sleeps_is_not_coding_time(task, monkeypatch):
+    slept = []
+
+    def script(request):
+        if not slept:
+            time.sleep(3)
+            slept.append(3)
+        return solver(request)
+
+    clocks = SimpleNamespace(time=time.time, monotonic=lambda: time.monotonic() - sum(slept))
+    monkeypatch.setattr(seat, "time", clocks)
+    played, _ = await play_against(task, script)
+    start, end = played.of_type("turn_started")[0], played.of_type("turn_ended")[0]
+    assert coding_seconds([start, end]) < end.at - start.at - 2.9
