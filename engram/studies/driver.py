@@ -50,7 +50,7 @@ class Driver:
         self.writer.watchers.append(self.progress.watch)
         self.writer.replay()
         self.progress.nothing_runs()
-        self.results = Results(self.writer)
+        self.results = Results(self.writer, self.tell)
         run = self.writer.run
         # The same at every resume, so that what a crash left in the scratch folders is found and cleared.
         self._name = "engram-" + digest(os.fsencode(f"{run.path.resolve()} {run.manifest.created}"))[:8]

@@ -16,9 +16,10 @@ REFRESH_SECONDS = 0.5
 class Results:
     """Both are made from the logs, afresh at each resume. Every scheduled trajectory has its row."""
 
-    def __init__(self, writer: Writer) -> None:
+    def __init__(self, writer: Writer, tell: Callable[[str], None]) -> None:
         self.on_row: Callable[[Row], None] = lambda row: None
         self._writer = writer
+        self._tell = tell
         slots = scheduled_slots(writer.run.manifest)
         self.rows = {slot: self._read(slot) for slot in slots}
         self._slots = {key: slot for slot in slots for key in (slot.trajectory_key, slot.grade_key)}
@@ -64,6 +65,11 @@ class Results:
         if finished and "workspace" in finished.folders and not target.exists():
             draft = target.with_name(f".{target.name}")
             remove(draft)
-            # An agent's .git can hold hooks and settings that would run on the reader's machine.
-            self._writer.objects.restore(finished.folders["workspace"], draft, skip={".git"})
-            draft.rename(target)
+            try:
+                # An agent's .git can hold hooks and settings that would run on the reader's machine.
+                self._writer.objects.restore(finished.folders["workspace"], draft, skip={".git"})
+                draft.rename(target)
+            except OSError as error:
+                # Some disks take no links, or no two names that differ in case. That must not end the run.
+                remove(draft)
+                self._tell(f"{target} is not written, and no result depends on it. {error.strerror}.")
