@@ -40,9 +40,12 @@ def start(study: Study, choices: Choices) -> None:
     check_tasks(tasks, settings)
     out = choices.out or default_folder()
     check_free(out)
-    for source in sources.values():
-        if out.resolve().is_relative_to(source.resolve()):
-            raise InputError(f"The run {out} would lie inside the bank {source}. Name an --out outside it.")
+    for kind, folders in (("bank", list(sources.values())), ("task", [task.path for task in tasks])):
+        for folder in folders:
+            if out.resolve().is_relative_to(folder.resolve()):
+                raise InputError(
+                    f"The run {out} would lie inside the {kind} {folder}. Name an --out outside it."
+                )
     waivers = read_waivers(choices.waivers)
     with scratch_folder() as scratch:
         banks = _take_banks(sources, tasks, settings, waivers, scratch / "banks")

@@ -45,6 +45,7 @@ def refusal(tmp_path, monkeypatch, capsys):
         (["--sandbox", "docker"], "--sandbox"),
         ([*LOCAL, "--max-cost", "5"], "the price of openai:m is unknown"),
         (["--out", "count"], "count already holds something"),
+        (["--out", "count/runs/1"], "would lie inside the task"),
         (["--config", "absent.toml"], "absent.toml cannot be read"),
     ],
 )
