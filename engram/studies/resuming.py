@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from engram.errors import InputError
+from engram.settings import MOST_REPEATS
 from engram.store.manifest import Manifest
 from engram.store.objects import hash_folder
 from engram.store.writer import Writer
@@ -28,6 +29,8 @@ def prepare_resume(
         raise InputError(
             f"The run has {settings.repeats} repeats. A resume can raise that, and not lower it."
         )
+    if repeats is not None and repeats > MOST_REPEATS:
+        raise InputError(f"--repeats may be {MOST_REPEATS:,} at most.")
     versions = versions_here(settings)
     if (
         changes := [*_changed_folders(manifest), *_changed_programs(manifest, versions)]
