@@ -11,7 +11,8 @@ def test_a_chain_of_two_jobs_outlives_its_worker_on_a_ray_that_keeps_to_loopback
     env = environment(tmp_path, PYTHONPATH=str(CHECKOUT))
     done = subprocess.run(argv, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
     assert (done.returncode, done.stderr) == (0, "")
-    assert json.loads(done.stdout) == {
+    # Before that line, Ray may have told of the dead worker.
+    assert json.loads(done.stdout.splitlines()[-1]) == {
         "write": "halfway",
         "shout": "WORD",
         "stopped": "fail failed, and has no score: RuntimeError: it always does.",
