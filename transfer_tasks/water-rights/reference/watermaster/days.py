@@ -2,13 +2,14 @@
 """Water days, as date ordinals, and the instants (Unix seconds) at which they begin."""
 
 import os
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, timezone
 from functools import cache
 from zoneinfo import ZoneInfo
 
 from plumbing import now
 
 DENVER = ZoneInfo("America/Denver")
+SUMMER, WINTER = timedelta(hours=-6), timedelta(hours=-7)
 DAWN = 6
 HOUR = 3600
 FOR_EVER = 10**8
@@ -67,8 +68,12 @@ def month_span(month: str) -> Span:
 
 def instants_showing(clock: datetime) -> list[int]:
     """None in the hour that the clocks skip, and two in the hour that they repeat."""
-    guesses = {int(clock.replace(tzinfo=DENVER, fold=fold).timestamp()) for fold in (0, 1)}
-    return sorted(at for at in guesses if datetime.fromtimestamp(at, DENVER).replace(tzinfo=None) == clock)
+    found = []
+    for offset in (SUMMER, WINTER):
+        candidate = clock.replace(tzinfo=timezone(offset))
+        if candidate.astimezone(DENVER).utcoffset() == offset:
+            found.append(int(candidate.timestamp()))
+    return found
 
 
 def merged(spans: list[Span]) -> list[Span]:
