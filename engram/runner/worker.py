@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import itertools
 import os
 import pkgutil
@@ -25,6 +26,7 @@ from engram.store.objects import MAX_FOLDER_BYTES
 POLL_SECONDS = 2
 BATCH_SECONDS = 0.1
 LEASE_SECONDS = 120  # a worker that is not polled for this long stops spending
+COLLECT_SECONDS = 30
 TEST_RUNS_AT_ONCE = 3  # more than one, so that a submission that hangs holds up no other
 
 
@@ -37,6 +39,7 @@ class Worker:
         self._jobs: dict[str, asyncio.Task[None]] = {}
         self._cleanup = contextlib.AsyncExitStack()
         self._polled_at = time.monotonic()
+        self._job_ended = asyncio.Event()
         self._halted = False
         self.pausing = False
         self.cores = asyncio.Semaphore(TEST_RUNS_AT_ONCE)
@@ -59,7 +62,8 @@ class Worker:
         slot = self._request_slot if limits_requests else None
         self.gateway = await self._cleanup.enter_async_context(Gateway(keys, slot))
         self._polled_at = time.monotonic()
-        self._cleanup.callback(asyncio.create_task(self._keep_lease()).cancel)
+        for chore in (self._keep_lease(), self._free_ended_jobs()):
+            self._cleanup.callback(asyncio.create_task(chore).cancel)
 
     async def start(self, assignments: Sequence[Assignment]) -> None:
         for assignment in assignments:
@@ -137,6 +141,14 @@ class Worker:
             if time.monotonic() - self._polled_at > LEASE_SECONDS:
                 self._cancel_jobs()
 
+    async def _free_ended_jobs(self) -> None:
+        """An ended job's conversation lies in reference cycles, which Python seldom looks for by itself."""
+        while True:
+            await self._job_ended.wait()
+            await asyncio.sleep(COLLECT_SECONDS)  # a collection holds up every job for a tenth of a second
+            self._job_ended.clear()
+            gc.collect()
+
     async def _host(self, assignment: Assignment) -> None:
         key, attempt = assignment.job.key, assignment.attempt
         try:
@@ -152,6 +164,7 @@ class Worker:
         except BaseException as error:  # the driver waits for an ending, even after an agent's sys.exit
             ended = _ending(key, attempt, error)
         del self._jobs[key]
+        self._job_ended.set()
         self.tell(ended)
 
 
