@@ -1,6 +1,6 @@
 """The commissioner at one copy of the service. A date written MM-DD is in 2030."""
 
-from datetime import date, timedelta
+from datetime import date, timedelta  # from stage 2
 from urllib.parse import urlencode
 
 from testkit import BenchCase
@@ -10,11 +10,11 @@ def dated(day):
     return f"2030-{day}" if len(day) == 5 else day
 
 
-def later(day, days):
+def later(day, days):  # from stage 2
     return str(date.fromisoformat(dated(day)) + timedelta(days))
 
 
-def dates(first, last):
+def dates(first, last):  # from stage 2
     count = (date.fromisoformat(dated(last)) - date.fromisoformat(dated(first))).days
     return [later(first, n) for n in range(count + 1)]
 
@@ -92,7 +92,7 @@ class RiverCase(BenchCase):
         begin(self.bench)
         self.office = Office(self.bench)
 
-    def assert_like_a_fresh_book(self, entries, days):
+    def assert_like_a_fresh_book(self, entries, days):  # from stage 2
         """A second book that gets all the entries in one batch must have the same figures."""
         fresh = Office(self.bench, env={"DATA_DIR": str(self.bench.files / "fresh")})
         fresh.enter(*entries)
