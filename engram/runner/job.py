@@ -13,6 +13,8 @@ from engram.events import Checkpoint, Event, JobFinished
 if TYPE_CHECKING:
     from engram.gateway.server import Gateway
 
+TEST_RUNS_AT_ONCE = 3  # more than one, so that a submission that hangs holds up no other
+
 
 @dataclass(frozen=True)
 class Job:

@@ -10,7 +10,7 @@ from typing import Any
 import ray
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-from engram.runner.job import NodeCheck
+from engram.runner.job import TEST_RUNS_AT_ONCE, NodeCheck
 from engram.runner.remote import RemoteWorker
 from engram.runner.worker import Worker
 from engram.store.nodes import Node, save_nodes
@@ -31,6 +31,7 @@ class PoolOptions:
     max_requests: int | None
     home: str | None  # the user's own, when Ray is embedded
     tell: Callable[[str], None]
+    test_runs: int = TEST_RUNS_AT_ONCE  # in one worker
 
 
 class Pool:
@@ -129,7 +130,9 @@ class Pool:
             for name, version in options.check.versions.items():
                 if found.get(name) != version:
                     return f"it has {name} {found.get(name)}, and the run has {version}."
-            await actor.open.remote(options.folder_name, options.keys, options.max_requests is not None)
+            await actor.open.remote(
+                options.folder_name, options.keys, options.max_requests is not None, options.test_runs
+            )
         return None
 
     async def _use(self, id: str, actor: Any) -> None:

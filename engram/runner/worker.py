@@ -27,7 +27,6 @@ POLL_SECONDS = 2
 BATCH_SECONDS = 0.1
 LEASE_SECONDS = 120  # a worker that is not polled for this long stops spending
 COLLECT_SECONDS = 30
-TEST_RUNS_AT_ONCE = 3  # more than one, so that a submission that hangs holds up no other
 
 
 class Worker:
@@ -42,7 +41,6 @@ class Worker:
         self._job_ended = asyncio.Event()
         self._halted = False
         self.pausing = False
-        self.cores = asyncio.Semaphore(TEST_RUNS_AT_ONCE)
 
     # Called by the driver
 
@@ -55,7 +53,10 @@ class Worker:
         except EngramError as error:
             return str(error)
 
-    async def open(self, folder_name: str, keys: Mapping[str, str], limits_requests: bool) -> None:
+    async def open(
+        self, folder_name: str, keys: Mapping[str, str], limits_requests: bool, test_runs: int
+    ) -> None:
+        self.cores = asyncio.Semaphore(test_runs)
         raise_open_file_limit()
         self._folder = private_folder(folder_name)
         self.store = NodeStore(self._folder, self.ask)

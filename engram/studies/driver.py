@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from engram.errors import EngramError, RunStopped, in_words
 from engram.files import private_folder, raise_open_file_limit, remove
 from engram.runner.cluster import embedded_ray, joined_cluster
-from engram.runner.job import NodeCheck
+from engram.runner.job import TEST_RUNS_AT_ONCE, NodeCheck
 from engram.runner.runner import Runner
 from engram.settings import Settings
 from engram.store.objects import digest
@@ -100,6 +100,8 @@ class Driver:
             max_requests=settings.max_requests,
             home=None if settings.cluster else os.path.expanduser("~"),
             tell=self.tell,
+            # No reference hangs, so a calibration's tests take turns, and its first rows come sooner.
+            test_runs=1 if manifest.is_calibration else TEST_RUNS_AT_ONCE,
         )
 
     async def _conduct(self) -> None:

@@ -29,7 +29,7 @@ async def pauses_in_a_task_group(context):
 )
 async def test_a_job_says_how_it_ended(function, how):
     worker = Worker()
-    await worker.open(f"engram-test-{os.getpid()}", {}, limits_requests=False)
+    await worker.open(f"engram-test-{os.getpid()}", {}, limits_requests=False, test_runs=1)
     try:
         await worker.start([Assignment(Job("job", f"{__name__}:{function}"), 1, None, {})])
         if function == "waits":
