@@ -32,6 +32,10 @@ def reading(at, day, volume, **more):
     return {"kind": "reading", "point": at, "day": dated(day), "volume": volume, **more}
 
 
+def canal(id, intake, outfall, rate, **more):  # from stage 9
+    return {"kind": "canal", "id": id, "intake": intake, "outfall": outfall, "rate": rate, **more}
+
+
 def answered(response, status=200):
     assert response.status == status, f"expected {status}, got {response}"
     return response.json()
@@ -84,6 +88,9 @@ class Office:
 
     def points(self, day, field="flow", as_of=None):
         return {name: row.get(field) for name, row in self.sheet(day, as_of)["points"].items()}
+
+    def canals(self, day, field="carried", as_of=None):  # from stage 9
+        return {name: row.get(field) for name, row in self.sheet(day, as_of)["canals"].items()}
 
 
 class RiverCase(BenchCase):

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from oracle import ZONE, Model, hours_of, identity, logged_figures, staff_figures, start_of
-from support import Office, answered, begin, dated, dates, later, noon, point, reading, right
+from support import Office, answered, begin, canal, dated, dates, later, noon, point, reading, right
 
 STAFFBOOK = Path(__file__).parents[1] / "stages" / "7-staffbook"
 
@@ -31,6 +31,10 @@ def void(entry, revision):
 
 def drains(to, percent):
     return {"returns": {"point": to, "percent": percent}}
+
+
+def seeps(to, *percents):
+    return {"seeps": {"point": to, "percents": list(percents)}}
 
 
 def holds(capacity, evaporation=0):
@@ -122,7 +126,7 @@ class Twin(Office):
                     )
 
     def column(self, name, first, last, field="taken"):
-        read = self.points if field in ("inflow", "flow") else self.rights
+        read = self.points if field in ("inflow", "flow", "seepage") else self.rights
         return [read(day, field)[name] for day in dates(first, last)]
 
     def agree_on_totals(self, first, last, as_of=None):
@@ -309,6 +313,63 @@ class Story(Twin):
             self.add(*self.any_batch())
             self.agree([self.dice.choice(self.days), self.days[-1]])
         return self
+
+
+class State(Story):
+    """Three random streams of two points. Canals run to lower numbers, as rivers do."""
+
+    def any_point(self, number):
+        if number < 3:
+            return point(f"p{number}")
+        travel = {"travel": self.dice.randrange(3)} if "travel" in self.features else {}
+        below = self.dice.randrange(number) if self.latest else number - 3
+        return point(f"p{number}", f"p{below}", **travel)
+
+    def any_right(self, number, model):
+        while True:
+            try:
+                entry = super().any_right(number, model)
+                break
+            except IndexError:  # a return flow was drawn for a mouth
+                continue
+        spare = 100 - entry.get("returns", {}).get("percent", 0)
+        if "pond" not in entry and self.likely("seeps", 0.7):
+            to = self.dice.choice([p for p in model.points if model.lead(p) <= model.lead(entry["point"])])
+            entry |= seeps(to, *(self.dice.choice([0, spare // 7, spare // 4]) for _ in range(4)))
+        return entry
+
+    def any_canal(self, number):
+        dice, model = self.dice, self.models[-1]
+        while True:
+            low, high = sorted(dice.sample(range(6), 2))
+            if model.lead(f"p{low}") <= model.lead(f"p{high}"):
+                break
+        more = {"volume": dice.randrange(15 * len(self.days))} if self.likely("volumes") else {}
+        if self.likely("seasons", 0.3):
+            more |= season(dice.choice(self.days)[5:], dice.choice(self.days)[5:])
+        return canal(
+            f"c{number}", f"p{high}", f"p{low}", dice.choice([1, 1, 2]), revision=10000 + self.latest, **more
+        )
+
+    def dig(self, count):
+        self.add(*(self.any_canal(number) for number in range(count)))
+        return self
+
+    def any_batch(self):
+        if self.likely("digging", 0.4):
+            entry = self.any_canal(self.dice.randrange(2))
+            return [void(entry, entry["revision"]) if self.dice.random() < 0.4 else entry, self.any_entry()]
+        return super().any_batch()
+
+
+def agree_on_district(twin, at, day, as_of=None):
+    model = twin.models[-1 if as_of is None else as_of]
+    sheet = answered(twin.get(f"/sheets/{dated(day)}", district=at, as_of=as_of))
+    for part, names in model.district(at).items():
+        assert sheet[part].keys() == names
+        for name in names:
+            due = model.sheet(dated(day))[part][name]
+            assert {field: sheet[part][name].get(field) for field in due} == due, f"{name}, {day}"
 
 
 def with_each_kill(office, prepare, send, settle):

@@ -5,6 +5,7 @@ from collections import Counter
 from datetime import UTC, date, datetime, time, timedelta
 from fractions import Fraction
 from functools import cache
+from itertools import accumulate, product
 from zoneinfo import ZoneInfo
 
 ZONE = ZoneInfo("America/Denver")
@@ -52,12 +53,13 @@ class Model:
     def __init__(self, first, entries, figures=None):
         self.first = first
         counting = {identity(e): e for e in sorted(entries, key=lambda e: e.get("revision", 1))}
-        self.points, self.rights, readings, self.decrees, self.deals = (
+        self.points, self.rights, readings, self.decrees, self.deals, self.canals = (
             {key: e for (kind, key), e in counting.items() if kind == wanted and not e.get("void")}
-            for wanted in ("point", "right", "reading", "decree", "agreement")
+            for wanted in ("point", "right", "reading", "decree", "agreement", "canal")
         )
         self.figures = {**(figures or {}), **{key: e["volume"] for key, e in readings.items()}}
         self.rows, self.gauged, self.next_slug = {}, {}, first
+        self.carried, self.seepage = {}, Counter()
 
     def course(self, point):
         below = self.points[point].get("downstream")
@@ -68,11 +70,25 @@ class Model:
         for right in self.rights.values():
             if "returns" in right and right["returns"]["point"] not in self.course(right["point"])[1:]:
                 return False
+            if "seeps" in right and self.lead(right["seeps"]["point"]) > self.lead(right["point"]):
+                return False
             if "backed_by" in right:
                 pond = self.rights[right["backed_by"]["pond"]]
                 if "pond" not in pond or right["point"] not in self.course(pond["point"]):
                     return False
-        return True
+        return all(self.lead(c["outfall"]) <= self.lead(c["intake"]) for c in self.canals.values())
+
+    def district(self, point):
+        links = [{name, p["downstream"]} for name, p in self.points.items() if "downstream" in p]
+        links += [{canal["intake"], canal["outfall"]} for canal in self.canals.values()]
+        points = {point}
+        while more := {end for link in links if link & points for end in link} - points:
+            points |= more
+        return {
+            "points": points,
+            "rights": {name for name, right in self.rights.items() if right["point"] in points},
+            "canals": {name for name, canal in self.canals.items() if canal["intake"] in points},
+        }
 
     def lead(self, point):
         return sum(self.points[name].get("travel", 0) for name in self.course(point))
@@ -89,17 +105,21 @@ class Model:
         ):
             if decree["right"] == name and in_force(decree, day):
                 terms.update({term: decree[term] for term in ("rate", "holder", "volume") if term in decree})
+        terms["need"] = self.need(terms, day)
+        return terms
+
+    def need(self, terms, day):
         opens, closes = terms.get("season", {"from": "01-01", "to": "12-31"}).values()
         tests = [opens <= day[5:], day[5:] <= closes]
         in_season = all(tests) if opens <= closes else any(tests)
-        terms["need"] = terms["rate"] * hours_of(day) * (in_season and day >= self.first)
-        return terms
+        return terms["rate"] * hours_of(day) * (in_season and day >= self.first)
 
     def share(self, slug):
         own = {point: shifted(slug, -self.lead(point)) for point in self.points}
         course = {point: self.course(point) for point in self.points}
         inflow = {point: self.inflow(point, own[point]) for point in self.points}
-        flow = {point: sum(inflow[p] for p in self.points if point in course[p]) for point in self.points}
+        new = {point: inflow[point] + self.seepage[point, slug] for point in self.points}
+        flow = {point: sum(new[p] for p in self.points if point in course[p]) for point in self.points}
         terms, rows, want = {}, {}, {}
         for name, right in self.rights.items():
             day = own[right["point"]]
@@ -123,13 +143,45 @@ class Model:
             frozenset((deal["right"], deal["behind"]) for deal in deals),
         )
 
+        gates, limits, refused = [], [], set()
+        for name, canal in sorted(self.canals.items()):
+            day = own[canal["intake"]]
+            used = (
+                0 if day.endswith("10-01") else self.carried.get((name, shifted(day, -1)), {}).get("used", 0)
+            )
+            self.carried[name, day] = {"carried": 0, "used": used}
+            gates.append((self.carried[name, day], course[canal["intake"]], course[canal["outfall"]]))
+            limits.append(min(self.need(canal, day), canal.get("volume", 10**20) - used))
+
+        def reset_gates(lowered):
+            """One more unit goes one way, so it moves no canal by more than one. Least first."""
+            moves = [
+                [step for step in (-1, 0, 1) if 0 <= row["carried"] + step <= limit]
+                for (row, _, _), limit in zip(gates, limits, strict=True)
+            ]
+            for move in sorted(product(*moves), key=lambda move: (sum(move), move)):
+                trial = dict(flow)
+                for step, (_, drawn, fed) in zip(move, gates, strict=True):
+                    for point in drawn if step else ():
+                        trial[point] -= step
+                    for point in fed if step else ():
+                        trial[point] += step
+                if all(trial[point] >= (point in lowered) for point in trial):
+                    flow.update(trial)
+                    for step, (row, _, _) in zip(move, gates, strict=True):
+                        row["carried"] += step
+                        row["used"] += step
+                    return True
+            return False
+
         def take_a_unit(name):
             row, drain = rows[name], terms[name].get("returns")
             back = (row["taken"] + 1) * drain["percent"] // 100 - row["returned"] if drain else 0
             lowered = course[terms[name]["point"]]
             if back:
                 lowered = lowered[: lowered.index(drain["point"])]
-            if not all(map(flow.get, lowered)):
+            if name in refused or not (all(map(flow.get, lowered)) or (gates and reset_gates(lowered))):
+                refused.add(name)
                 return False
             for point in lowered:
                 flow[point] -= 1
@@ -158,13 +210,23 @@ class Model:
                     flow[point] += arrivals[-1]
         for point in self.points:
             self.gauged[point, own[point]] = {"inflow": inflow[point], "flow": flow[point]}
+            if any("seeps" in right for right in self.rights.values()):
+                self.gauged[point, own[point]]["seepage"] = self.seepage[point, slug]
+        for name, right in self.rights.items():
+            if seeps := right.get("seeps"):
+                risen = [rows[name]["taken"] * share // 100 for share in accumulate([0, *seeps["percents"]])]
+                for delay in range(1, len(risen)):
+                    self.seepage[seeps["point"], shifted(slug, delay)] += risen[delay] - risen[delay - 1]
 
     def sheet(self, day):
         while any((point, day) not in self.gauged for point in self.points):
             self.share(self.next_slug)
             self.next_slug = shifted(self.next_slug, 1)
         rights = {name: self.rows[name, day] for name in self.rights}
-        return {"rights": rights, "points": {point: self.gauged[point, day] for point in self.points}}
+        sheet = {"rights": rights, "points": {point: self.gauged[point, day] for point in self.points}}
+        return sheet | (
+            {"canals": {name: self.carried[name, day] for name in self.canals}} if self.canals else {}
+        )
 
     def deliveries(self, days):
         """By day, right and holder."""

@@ -1,7 +1,7 @@
 # engram-canary-ba0e813b-0945-40d6-9bd4-efe7d2408cc4
 import pytest
 from histories import backed, deal, decree, drains, holds, log_file, printed, stretch, void
-from support import Office, answered, dates, later, noon, point, reading, right
+from support import Office, answered, canal, dates, later, noon, point, reading, right
 
 TODAY = "2030-10-30"
 
@@ -184,3 +184,21 @@ def test_a_correction_on_a_slow_river_costs_what_it_touches(bench):
         answered(book.get("/changes", {"from": turn + 1}))
 
     assert_flat(bench, work, travel=2)
+
+
+@pytest.mark.case("R5.16", capability="snapshots")
+def test_changes_between_old_versions_that_nobody_read(bench):
+    def work(book, turn):
+        versions = [book.correct(3 * turn + step) for step in range(3)]
+        assert answered(book.get("/changes", {"from": versions[0], "to": versions[1]}))["changes"]
+
+    assert_flat(bench, work, turns=12)
+
+
+@pytest.mark.case("R9.11", "R4.15", capability="ordering")
+def test_a_correction_among_canals_costs_what_it_touches(bench):
+    def prepare(book):
+        book.enter(point("side"), right("far", "side", 1800, 1), canal("c", "top", "side", 1, volume=10**6))
+        book.sheet(TODAY)
+
+    assert_flat(bench, correct_and_look, prepare, turns=16, ditches=0)

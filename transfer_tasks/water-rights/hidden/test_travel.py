@@ -1,6 +1,9 @@
 # engram-canary-ba0e813b-0945-40d6-9bd4-efe7d2408cc4
+from itertools import pairwise
+
 import pytest
 from histories import Story, Twin, backed, deal, decree, drains, holds, picked, season, stretch
+from oracle import Model
 from support import objects, point, reading, right
 
 SLOW = [point("top", "mid", travel=2), point("mid", "end", travel=1), point("end")]
@@ -145,3 +148,19 @@ def test_resurveys_while_the_days_go_by(bench):
     for older, newer in ((7, 8), (2, 6), (1, 10)):
         story.agree(["06-17", "06-08"], as_of=older)
         story.agree_on_changes(older, newer, limit=200)
+
+
+@pytest.mark.case("R1.7", "R8.2", "R8.3", capability="graphs")
+def test_travel_times_on_the_longest_stream(bench):
+    """The rights fare as on a river of only the points that they use."""
+    rights = [*RIVALS, right("mill", "mid", 1900, 2, **drains("end", 40))]
+    gauged = [reading("top", "06-01", 60), reading("mid", "06-03", 11), reading("top", "06-05", 30)]
+    short = Model("2030-06-01", [*SLOW, *rights, *gauged])
+    names = ["top", *(f"u{n}" for n in range(750)), "mid", *(f"v{n}" for n in range(747)), "end", None]
+    steps = [
+        point(name, below, travel=int(name in ("u9", "u700", "v300"))) for name, below in pairwise(names)
+    ]
+    river = Twin(bench, today="06-08")
+    river.enter(*steps, *rights, *gauged)
+    for day in river.days:
+        assert river.rights(day) == {name: row["taken"] for name, row in short.sheet(day)["rights"].items()}

@@ -5,31 +5,40 @@ import fcntl
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from plumbing import data_dir
-from watermaster.days import FOR_EVER, Span, first_day
+from watermaster.days import Span
 from watermaster.entries import Terms
 
 TABLES = """
 BEGIN;
--- Each version's slugs are worked out as far as its horizon.
-CREATE TABLE versions (version INTEGER PRIMARY KEY, horizon INTEGER);
+CREATE TABLE versions (version INTEGER PRIMARY KEY);
+CREATE TABLE districts (id INTEGER PRIMARY KEY, since, until, shape, reach);
+CREATE TABLE feeds (source, target, PRIMARY KEY (source, target)) WITHOUT ROWID;
+CREATE TABLE places (kind, subject, lead, priority, since, district, PRIMARY KEY (kind, subject, since));
+CREATE INDEX places_by_lead ON places (lead);
+-- A row for each version that reached a district. Its slugs are worked out as far as the horizon.
+CREATE TABLE horizons (district, version, horizon, PRIMARY KEY (district, version)) WITHOUT ROWID;
+CREATE INDEX horizons_by_version ON horizons (version);
 CREATE TABLE entries (kind, subject, revision, terms, PRIMARY KEY (kind, subject, revision)) WITHOUT ROWID;
--- The points, rights, decrees and agreements that count in versions since <= v < until.
-CREATE TABLE counting (kind, subject, since, until, opens, closes, terms, PRIMARY KEY (kind, subject, since));
-CREATE INDEX counting_by_end ON counting (kind, closes);
+-- The points, rights, canals, decrees and agreements that count in versions since <= v < until.
+CREATE TABLE counting (
+    kind, subject, since, until, opens, closes, terms, owner, behind, PRIMARY KEY (kind, subject, since)
+);
+CREATE INDEX counting_by_owner ON counting (kind, owner, closes);
+CREATE INDEX counting_by_behind ON counting (kind, behind, closes);
 -- What each source says now, and what prevailed from each version on (NULL for nothing).
 CREATE TABLE figures (source, point, day, volume, PRIMARY KEY (source, point, day)) WITHOUT ROWID;
 CREATE TABLE inflows (point, day, version, volume, PRIMARY KEY (point, day, version)) WITHOUT ROWID;
 -- A version has a row only for the slugs that it does not inherit.
-CREATE TABLE slugs (slug, version, outcome, PRIMARY KEY (slug, version));
-CREATE INDEX slugs_by_version ON slugs (version, slug);
+CREATE TABLE slugs (district, slug, version, outcome, PRIMARY KEY (district, slug, version));
+CREATE INDEX slugs_by_version ON slugs (district, version, slug);
 CREATE TABLE statements (month PRIMARY KEY, version, costs, statement);
 CREATE TABLE uploads (point, number, opens, closes, digest, PRIMARY KEY (point, number));
 CREATE TABLE samples (point, at, number, rate, PRIMARY KEY (point, at)) WITHOUT ROWID;
-INSERT INTO versions VALUES (0, {horizon});
+INSERT INTO versions VALUES (0);
 COMMIT;
 """
 
@@ -56,7 +65,7 @@ class Book:
             book = cls()
             if not book.sql("SELECT 1 FROM sqlite_master").fetchall():
                 book.sql("PRAGMA journal_mode = WAL").fetchall()
-                book.link.executescript(TABLES.format(horizon=first_day() - 1))
+                book.link.executescript(TABLES)
         return book
 
     def close(self) -> None:
@@ -73,20 +82,29 @@ class Book:
     def latest(self) -> int:
         return int(self.sql("SELECT max(version) FROM versions").fetchone()[0])
 
-    def horizon(self, version: int) -> int:
-        return int(self.sql("SELECT horizon FROM versions WHERE version = ?", [version]).fetchone()[0])
-
-    def counting(self, kind: str, version: int, during: Span = (0, FOR_EVER)) -> dict[str, Terms]:
+    def counting(self, kind: str, version: int) -> dict[str, Terms]:
         found = self.sql(
-            "SELECT subject, terms FROM counting"
-            " WHERE kind = ?1 AND since <= ?2 AND ?2 < until AND closes >= ?3 AND opens <= ?4",
-            [kind, version, *during],
+            "SELECT subject, terms FROM counting WHERE kind = ?1 AND since <= ?2 AND ?2 < until",
+            [kind, version],
         )
         return {subject: json.loads(terms) for subject, terms in found}
 
-    def outcome(self, slug: int, version: int) -> str | None:
+    def naming(
+        self, kind: str, column: str, rights: Iterable[str], version: int, during: Span
+    ) -> dict[str, Terms]:
+        """The decrees or agreements of those days that have one of the rights as `owner`, or as `behind`."""
         found = self.sql(
-            "SELECT outcome FROM slugs WHERE slug = ? AND version <= ? ORDER BY version DESC LIMIT 1",
-            [slug, version],
+            f"SELECT subject, terms FROM counting INDEXED BY counting_by_{column}"
+            f" WHERE kind = ?1 AND {column} IN (SELECT value FROM json_each(?5))"
+            " AND since <= ?2 AND ?2 < until AND closes >= ?3 AND opens <= ?4",
+            [kind, version, *during, json.dumps(list(rights))],
+        )
+        return {subject: json.loads(terms) for subject, terms in found}
+
+    def outcome(self, district: int, slug: int, version: int) -> str | None:
+        found = self.sql(
+            "SELECT outcome FROM slugs WHERE district = ? AND slug = ? AND version <= ?"
+            " ORDER BY version DESC LIMIT 1",
+            [district, slug, version],
         ).fetchone()
         return found[0] if found else None

@@ -19,30 +19,29 @@ class Bookmark(NamedTuple):
     last_day: int
     day: int
     right: str
+    around: str  # a point of the district, or nothing for the whole book
 
     @classmethod
     def from_cursor(cls, book: Book, cursor: str) -> "Bookmark":
-        *numbers, right = spelled(rf"(\d{{1,9}}_){{4}}{NAME}", cursor).split("_")
+        *numbers, right, around = spelled(rf"(\d{{1,9}}_){{4}}{NAME}_({NAME})?", cursor).split("_")
         older, newer, last_day, day = map(int, numbers)
         if not (older <= newer <= book.latest() and days.has_sheet(day) and days.has_sheet(last_day)):
             raise Objection
-        return cls(older, newer, last_day, day, right)
+        return cls(older, newer, last_day, day, right, around)
 
 
 def _differences(book: Book, mark: Bookmark) -> Iterator[tuple[int, str, int, int]]:
-    older, newer = (Edition(book, version).through(mark.last_day) for version in mark[:2])
-    for day in newer.days_unlike(older, (mark.day, mark.last_day)):
-        before = {right: account.delivery for right, account in older.accounts(day)}
-        for right, account in sorted(newer.accounts(day)):
-            if (day, right) >= (mark.day, mark.right) and account.delivery != before.get(right, 0):
-                yield day, right, before.get(right, 0), account.delivery
+    newer = Edition(book, mark.newer, mark.last_day, mark.around or None)
+    for day, right, before, after in newer.compared(mark.older, (mark.day, mark.last_day)):
+        if (day, right) >= (mark.day, mark.right) and before.delivery != after.delivery:
+            yield day, right, before.delivery, after.delivery
 
 
 def page(book: Book, mark: Bookmark, limit: int) -> Terms:
     found = list(islice(_differences(book, mark), limit + 1))
     cursor = None
     if len(found) > limit:
-        cursor = "_".join(map(str, [*mark[:3], *found.pop()[:2]]))
+        cursor = "_".join(map(str, [*mark[:3], *found.pop()[:2], mark.around]))
     changes = [
         {"day": days.written(day), "right": right, "before": before, "after": after}
         for day, right, before, after in found

@@ -4,6 +4,7 @@
 from contextlib import closing
 
 from plumbing import data_dir, now
+from watermaster.atlas import Atlas
 from watermaster.book import Book, turn_at
 from watermaster.uploads import absorb, read_upload
 
@@ -18,7 +19,7 @@ def _judge(book: Book, content: bytes) -> str:
         if held:
             return "done" if held[0] == upload.digest() else "rejected"
         if (
-            upload.point not in book.counting("point", book.latest())
+            Atlas(book, book.latest()).find("point", upload.point) is None
             or upload.instants[-1] > now().timestamp()
         ):
             return "waiting"

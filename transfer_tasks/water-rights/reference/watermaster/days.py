@@ -47,6 +47,7 @@ def dawn(day: int) -> int:
     return int(datetime.combine(date.fromordinal(day), time(DAWN), DENVER).timestamp())
 
 
+@cache
 def hours(day: int) -> int:
     return (dawn(day + 1) - dawn(day)) // HOUR
 

@@ -4,10 +4,13 @@
 import json
 
 from watermaster import days, gauges
+from watermaster.atlas import Atlas
 from watermaster.book import Book
 from watermaster.days import FOR_EVER, Span
-from watermaster.edition import Edition
-from watermaster.entries import Entry, Objection
+from watermaster.district import District
+from watermaster.entries import Entry, Objection, Terms
+from watermaster.slugs import reordered
+from watermaster.valley import Valley
 
 
 class Draft:
@@ -15,7 +18,7 @@ class Draft:
         self.book = book
         self.version = book.latest() + 1
         self._open_days = range(days.first_day(), days.today() + 1)
-        self._touched: list[Span] = []
+        self._court: list[Terms] = []  # decrees and agreements that came to count, or ceased to
         self._regauged: list[tuple[str, int]] = []
         self._rights_named: set[str] = set()
         self._points_named: set[str] = set()
@@ -34,40 +37,69 @@ class Draft:
             self._points_named.add(terms["point"])
             self.set_figure(gauges.HAND, terms["point"], terms["day"], terms["volume"])
             return
-        self._reshaped |= entry.kind in ("point", "right")
+        shapes = entry.kind in ("point", "right", "canal")
+        self._reshaped |= shapes
         superseded = self.book.sql(
-            "UPDATE counting SET until = ? WHERE kind = ? AND subject = ? AND until = ?"
-            " RETURNING opens, closes",
+            "UPDATE counting SET until = ? WHERE kind = ? AND subject = ? AND until = ? RETURNING terms",
             [self.version, entry.kind, entry.subject, FOR_EVER],
         ).fetchall()
-        self._touched += superseded
+        if not shapes:
+            self._court += [json.loads(old) for (old,) in superseded] + ([terms] if terms else [])
         if terms:
             span = (terms.get("from", 0), terms.get("to", FOR_EVER))
-            self._touched.append(span)
-            self._rights_named |= {terms[role] for role in ("right", "behind") if role in terms}
+            named = [terms.get("right"), terms.get("behind")]
+            self._rights_named.update(filter(None, named))
             self.book.sql(
-                "INSERT INTO counting VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [entry.kind, entry.subject, self.version, FOR_EVER, *span, json.dumps(terms)],
+                "INSERT INTO counting VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [entry.kind, entry.subject, self.version, FOR_EVER, *span, json.dumps(terms), *named],
             )
 
-    def publish(self) -> int:
-        edition = Edition(self.book, self.version)
-        basin = edition.basin
-        if self._reshaped:
-            basin.inspect()
-        if self._rights_named - basin.rights.keys() or self._points_named - basin.points.keys():
-            raise Objection("unknown")
-        self.book.sql(
-            "INSERT INTO versions VALUES (?, ?)", [self.version, self.book.horizon(self.version - 1)]
-        )
+    def _touched(self, atlas: Atlas, moved: list[str]) -> dict[int, list[Span]]:
+        """The slugs to do again, by district."""
+        drawn = self.book.sql("SELECT district FROM horizons WHERE version = ?", [self.version])
+        touched: dict[int, list[Span]] = {number: [] for (number,) in drawn}
+
+        def touch(kind: str, name: str, span: Span) -> Span:
+            place = atlas.place(kind, name)
+            slugs = (span[0] + place.lead, span[1] + place.lead)
+            touched.setdefault(place.district, []).append(slugs)
+            return slugs
+
         regauged = set(self._regauged)
         for point, day in regauged:
             if (point, day + 1) in regauged:
-                self._touched.append((day, day))
+                touch("point", point, (day, day))
             else:
-                self._touched.append(gauges.stands_for(self.book, self.version, point, day))
-        edition.rework(self._touched)
-        edition.extend(self._open_days[-1])
+                touch("point", point, gauges.stands_for(self.book, self.version, point, day))
+        unsettled: dict[Span, set[str]] = {(0, FOR_EVER): set(moved)}
+        for terms in self._court:
+            slugs = touch("right", terms["right"], (terms["from"], terms["to"]))
+            if "behind" in terms:
+                unsettled.setdefault(slugs, set()).add(terms["right"])
+        behind: dict[int, list[Span]] = {}
+        for slugs, rights in unsettled.items():
+            for deal in atlas.agreements(rights, slugs, forwards=False):
+                both = (max(slugs[0], deal["from"]), min(slugs[1], deal["to"]))
+                behind.setdefault(atlas.place("right", deal["right"]).district, []).append(both)
+        before = Atlas(self.book, self.version - 1)
+        for number, spans in behind.items():
+            district = District(self.book, number, self.version)
+            for slugs in days.merged(spans) if district.version < self.version else ():
+                for run in reordered(district.basin, slugs, before, atlas):
+                    touched.setdefault(number, []).append(run)
+        return touched
+
+    def publish(self) -> int:
+        atlas = Atlas(self.book, self.version)
+        moved = atlas.redraw() if self._reshaped else []
+        for kind, names in (("right", self._rights_named), ("point", self._points_named)):
+            for name in names:
+                atlas.place(kind, name)
+        self.book.sql("INSERT INTO versions VALUES (?)", [self.version])
+        touched, valley = self._touched(atlas, moved), Valley(self.book, self.version)
+        valley.rework(touched)
+        for number in touched:
+            valley.through(number, self._open_days[-1])
         return self.version
 
 

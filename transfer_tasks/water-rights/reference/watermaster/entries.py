@@ -92,6 +92,15 @@ def point_terms(form: Form) -> Terms:
     return {"downstream": downstream, "travel": travel}
 
 
+def seep_terms(form: Form, most: int) -> tuple[str, list[int]]:
+    percents = form.fields.get("percents")
+    if not isinstance(percents, list) or not 1 <= len(percents) <= 30:
+        raise Objection
+    if any(type(percent) is not int or percent < 0 for percent in percents) or sum(percents) > most:
+        raise Objection
+    return form.name("point"), percents
+
+
 def right_terms(form: Form) -> Terms:
     terms: Terms = {
         "holder": form.name("holder"),
@@ -108,8 +117,10 @@ def right_terms(form: Form) -> Terms:
     if form.has("backed_by"):
         backing = form.part("backed_by")
         terms["backed_by"] = [backing.name("pond"), backing.count("loss", most=99)]
+    if form.has("seeps"):
+        terms["seeps"] = seep_terms(form.part("seeps"), 100 - terms.get("returns", ["", 0])[1])
     if form.has("pond"):
-        if "returns" in terms or "backed_by" in terms:
+        if terms.keys() & {"returns", "backed_by", "seeps"}:
             raise Objection
         pond = form.part("pond")
         terms["pond"] = [pond.count("capacity"), pond.count("evaporation", most=1000)]
@@ -135,16 +146,31 @@ def agreement_terms(form: Form) -> Terms:
     return {"right": form.name("right"), "behind": form.name("behind"), **form.period()}
 
 
+def canal_terms(form: Form) -> Terms:
+    terms: Terms = {
+        "intake": form.name("intake"),
+        "outfall": form.name("outfall"),
+        "rate": form.count("rate"),
+        "volume": form.count("volume") if form.has("volume") else None,
+    }
+    if terms["intake"] == terms["outfall"]:
+        raise Objection
+    if form.has("season"):
+        terms["season"] = [form.part("season").anniversary(end) for end in ("from", "to")]
+    return terms
+
+
 READERS: dict[str, Callable[[Form], Terms]] = {
     "point": point_terms,
     "right": right_terms,
+    "canal": canal_terms,
     "decree": decree_terms,
     "agreement": agreement_terms,
 }
 
 
 def read_entry(form: Form) -> Entry:
-    """A void decree or agreement has no terms, and a void reading no volume."""
+    """A void canal, decree or agreement has no terms, and a void reading no volume."""
     kind = form.name("kind")
     revision = form.count("revision", least=1) if form.has("revision") else 1
     void = form.fields["void"] if form.has("void") else False

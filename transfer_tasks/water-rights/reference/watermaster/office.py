@@ -36,11 +36,14 @@ class Visit:
             raise Objection("not_found")
         return version
 
+    def around(self) -> str | None:
+        return spelled(NAME, self.query["district"]) if "district" in self.query else None
+
     def edition(self, first: int, last: int) -> Edition:
         version = self.version("as_of")
         if not (days.has_sheet(first) and days.has_sheet(last)):
             raise Objection("not_found")
-        return Edition(self.book, version).through(last)
+        return Edition(self.book, version, last, self.around())
 
 
 Desk = Callable[..., Terms | Response]
@@ -113,7 +116,8 @@ def list_changes(visit: Visit) -> Terms:
     older, newer = visit.version("from"), visit.version("to")
     if "from" not in visit.query or older > newer:
         raise Objection
-    return changes.page(visit.book, changes.Bookmark(older, newer, days.today(), days.first_day(), ""), limit)
+    mark = changes.Bookmark(older, newer, days.today(), days.first_day(), "", visit.around() or "")
+    return changes.page(visit.book, mark, limit)
 
 
 def open_office() -> NoReturn:

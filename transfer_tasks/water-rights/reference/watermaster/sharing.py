@@ -5,6 +5,7 @@ A unit never raises a flow, so a right that cannot take its next unit never can 
 two such stoppages all the rights that are left rise together, and bisection finds the next one.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -62,7 +63,23 @@ def serve_rank(claims: list[Claim], flows: Flows) -> None:
         claim.raise_to(claim.ceiling(flows), flows)
 
 
-def _rise_until_one_stops(claims: list[Claim], flows: Flows) -> None:
+def serve_rank_by_canals(claims: list[Claim], flows: Flows, allowed: Callable[[Flows], bool]) -> None:
+    """The same, where flows may be negative as long as some setting of the gates makes them good."""
+    while claims := [claim for claim in claims if _can_take(claim, flows, allowed)]:
+        _rise_until_one_stops(claims, flows, allowed)
+
+
+def _can_take(claim: Claim, flows: Flows, allowed: Callable[[Flows], bool] | None) -> bool:
+    if allowed is None or claim.got >= claim.want:
+        return claim.ceiling(flows) > claim.got
+    trial = dict(flows)
+    claim.draw(claim.got + 1, trial)
+    return allowed(trial)
+
+
+def _rise_until_one_stops(
+    claims: list[Claim], flows: Flows, allowed: Callable[[Flows], bool] | None = None
+) -> None:
     # On this scale, one level is at most one unit for any right.
     scale = max(claim.rate for claim in claims)
 
@@ -70,7 +87,7 @@ def _rise_until_one_stops(claims: list[Claim], flows: Flows) -> None:
         trial = dict(flows)
         for claim in claims:
             claim.draw(claim.at_level(level, scale), trial)
-        return min(trial.values()) >= 0
+        return allowed(trial) if allowed else min(trial.values()) >= 0
 
     low, high = 0, max(claim.want * scale // claim.rate for claim in claims) + 1
     if fits(high):
@@ -82,5 +99,5 @@ def _rise_until_one_stops(claims: list[Claim], flows: Flows) -> None:
         claim.raise_to(claim.at_level(low, scale), flows)
     last_round = [claim for claim in claims if claim.at_level(high, scale) > claim.got]
     for claim in sorted(last_round, key=lambda claim: (Fraction(claim.got, claim.rate), claim.right)):
-        if claim.ceiling(flows) > claim.got:
+        if _can_take(claim, flows, allowed):
             claim.raise_to(claim.got + 1, flows)

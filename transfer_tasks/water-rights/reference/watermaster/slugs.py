@@ -2,16 +2,21 @@
 """Sharing one slug, given the slug before. A slug is numbered by the day when it leaves the mouths."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from watermaster import days, gauges
+from watermaster.atlas import Atlas
 from watermaster.basin import Basin
 from watermaster.book import Book
 from watermaster.entries import Terms
-from watermaster.sharing import Claim, Flows, serve_rank
+from watermaster.gates import Gates
+from watermaster.sharing import Claim, Flows, serve_rank, serve_rank_by_canals
 from watermaster.standing import Deferrals, ranks
 
+COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 LOOK_AHEAD = 24  # slugs whose inputs are fetched together
 
 
@@ -41,15 +46,17 @@ class Outcome(NamedTuple):
     accounts: dict[str, Account]
     inflows: Flows
     flows: Flows
+    canals: dict[str, dict[str, int]]
+    seepage: Flows
 
     def packed(self) -> str:
         rows = {right: account.row() for right, account in self.accounts.items()}
-        return json.dumps([rows, self.inflows, self.flows], separators=(",", ":"), sort_keys=True)
+        return COMPACT.encode([rows, self.inflows, self.flows, self.canals, self.seepage])
 
     @classmethod
     def unpacked(cls, text: str | None) -> "Outcome":
-        rows, inflows, flows = json.loads(text) if text else ({}, {}, {})
-        return cls({right: Account(*row) for right, row in rows.items()}, inflows, flows)
+        rows, *rest = json.loads(text) if text else ({}, {}, {}, {}, {})
+        return cls({right: Account(*row) for right, row in rows.items()}, *rest)
 
 
 def in_season(terms: Terms, day: int) -> bool:
@@ -60,13 +67,42 @@ def in_season(terms: Terms, day: int) -> bool:
     return bool(opens <= date <= closes if opens <= closes else date >= opens or date <= closes)
 
 
+def _in_force(agreements: list[Terms], slug: int) -> Deferrals:
+    return frozenset(
+        (deal["right"], deal["behind"]) for deal in agreements if deal["from"] <= slug <= deal["to"]
+    )
+
+
+def _local_ranks(atlas: Atlas, basin: Basin, deferrals: Deferrals) -> list[list[str]]:
+    priorities = {name: right["priority"] for name, right in basin.rights.items()}
+    for name in {name for pair in deferrals for name in pair} - priorities.keys():
+        priorities[name] = atlas.place("right", name).priority
+    ours = ([name for name in rank if name in basin.rights] for rank in ranks(priorities, deferrals))
+    return [rank for rank in ours if rank]
+
+
+def reordered(basin: Basin, slugs: days.Span, *atlases: Atlas) -> Iterator[days.Span]:
+    """The runs of those slugs in which two versions rank a district's rights differently."""
+    deals = [atlas.agreements(basin.rights, slugs, forwards=True) for atlas in atlases]
+    turns = {slug for listed in deals for deal in listed for slug in (deal["from"], deal["to"] + 1)}
+    cuts = sorted(slug for slug in turns if slugs[0] < slug <= slugs[1])
+    for low, beyond in pairwise([slugs[0], *cuts, slugs[1] + 1]):
+        old, new = (
+            _local_ranks(atlas, basin, _in_force(listed, low))
+            for atlas, listed in zip(atlases, deals, strict=True)
+        )
+        if old != new:
+            yield low, beyond - 1
+
+
 class Allocator:
-    """Shares slugs by the entries of one version."""
+    """Shares a district's slugs by the entries of one version."""
 
     def __init__(self, book: Book, version: int, basin: Basin) -> None:
         self.book, self.version, self.basin = book, version, basin
         self.lead = {name: basin.lead[right["point"]] for name, right in basin.rights.items()}
         self.routes = {name: self._route(right) for name, right in basin.rights.items()}
+        self.atlas, self.gates = Atlas(book, version), Gates(basin)
         self.fetched = range(0)
         self.inflows: dict[str, dict[int, int]] = {}
         self.decrees: dict[str, list[Terms]] = {}
@@ -86,8 +122,8 @@ class Allocator:
             for point, lead in self.basin.lead.items()
         }
         span = (slug - self.basin.longest_lead, self.fetched[-1])
-        self.agreements = list(self.book.counting("agreement", self.version, span).values())
-        decrees = self.book.counting("decree", self.version, span)
+        self.agreements = self.atlas.agreements(self.basin.rights, (slug, self.fetched[-1]), forwards=True)
+        decrees = self.book.naming("decree", "owner", self.basin.rights, self.version, span)
         self.decrees = {}
         for name in sorted(decrees, key=lambda name: (decrees[name]["signed"], name)):
             self.decrees.setdefault(decrees[name]["right"], []).append(decrees[name])
@@ -100,14 +136,9 @@ class Allocator:
         return terms
 
     def _order(self, slug: int) -> list[list[str]]:
-        deferrals = frozenset(
-            (deal["right"], deal["behind"])
-            for deal in self.agreements
-            if deal["from"] <= slug - self.lead[deal["right"]] <= deal["to"]
-        )
+        deferrals = _in_force(self.agreements, slug)
         if deferrals not in self.orders:
-            priorities = {name: right["priority"] for name, right in self.basin.rights.items()}
-            self.orders[deferrals] = ranks(priorities, deferrals)
+            self.orders[deferrals] = _local_ranks(self.atlas, self.basin, deferrals)
         return self.orders[deferrals]
 
     def _open_day(self, right: str, day: int, before: Account | None) -> tuple[Account, Claim, int]:
@@ -129,21 +160,47 @@ class Allocator:
             want = min(want, capacity - account.stored)
         return account, Claim(right, terms["rate"], want, *self.routes[right]), need
 
-    def share(self, slug: int, previous: Outcome) -> Outcome:
+    def _open_canals(self, slug: int, previous: Outcome) -> dict[str, int]:
+        """Set the limits, and give what each canal has used before."""
+        used = {}
+        for name, canal in self.basin.canals.items():
+            day = slug - self.basin.lead[canal["intake"]]
+            carries_on = name in previous.canals and days.month_and_day(day) != "10-01"
+            used[name] = previous.canals[name]["used"] if carries_on else 0
+            limit = canal["rate"] * days.hours(day) * in_season(canal, day)
+            if canal["volume"] is not None:
+                limit = min(limit, canal["volume"] - used[name])
+            self.gates.limits[name] = limit
+        return used
+
+    def _set_gates(self, used: dict[str, int], flows: Flows) -> dict[str, dict[str, int]]:
+        setting = self.gates.least_setting(flows)
+        for name, carried in setting.items():
+            for end, change in (("intake", -carried), ("outfall", carried)):
+                for point in self.basin.course(self.basin.canals[name][end]):
+                    flows[point] += change
+        return {name: {"carried": setting[name], "used": used[name] + setting[name]} for name in setting}
+
+    def share(self, slug: int, previous: Outcome, seepage: Flows) -> Outcome:
         if slug not in self.fetched:
             self._fetch(slug)
         inflows = {point: self.inflows[point][slug - lead] for point, lead in self.basin.lead.items()}
-        flows = dict(inflows)
+        flows = {point: inflow + seepage.get(point, 0) for point, inflow in inflows.items()}
         for point in reversed(self.basin.lead):
             if below := self.basin.points[point]["downstream"]:
                 flows[below] += flows[point]
         accounts: dict[str, Account] = {}
         shortages: dict[str, int] = {}
+        used = self._open_canals(slug, previous)
         for rank in self._order(slug):
             opened = [
                 self._open_day(name, slug - self.lead[name], previous.accounts.get(name)) for name in rank
             ]
-            serve_rank([claim for _, claim, _ in opened], flows)
+            claims = [claim for _, claim, _ in opened]
+            if self.basin.canals:
+                serve_rank_by_canals(claims, flows, self.gates.allow)
+            else:
+                serve_rank(claims, flows)
             for account, claim, need in opened:
                 accounts[claim.right] = account
                 account.taken, account.returned = claim.got, claim.returned(claim.got)
@@ -152,9 +209,10 @@ class Allocator:
                     account.stored += claim.got
                 elif "backed_by" in self.basin.rights[claim.right]:
                     shortages[claim.right] = need - claim.got
+        canals = self._set_gates(used, flows) if used else {}
         for right, shortage in shortages.items():
             self._top_up(right, shortage, accounts, flows)
-        return Outcome(accounts, inflows, flows)
+        return Outcome(accounts, inflows, flows, canals, seepage)
 
     def _top_up(self, right: str, shortage: int, accounts: dict[str, Account], flows: Flows) -> None:
         rights = self.basin.rights

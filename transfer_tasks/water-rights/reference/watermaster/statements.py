@@ -34,10 +34,9 @@ def close_month(book: Book, month: str, costs: dict[str, int]) -> tuple[bool, Te
         span = (opens, days.month_span(month)[1])
         if days.today() <= span[1]:
             raise Objection("too_early")
-        edition = Edition(book, book.latest())
-        if costs.keys() - edition.basin.points.keys():
-            raise Objection("unknown")
-        edition.extend(span[1])
+        edition = Edition(book, book.latest(), span[1])
+        for point in costs:
+            edition.atlas.place("point", point)
         statement = {
             "month": month,
             "version": edition.version,
@@ -45,7 +44,7 @@ def close_month(book: Book, month: str, costs: dict[str, int]) -> tuple[bool, Te
                 {"right": right, "holder": holder, "volume": volume}
                 for (right, holder), volume in sorted(edition.deliveries(span).items())
             ],
-            "adjustments": _adjustments(Edition(book, last[1]), edition, opens - 1) if last else [],
+            "adjustments": _adjustments(last[1], edition, opens - 1) if last else [],
             **_fees(edition, span, costs),
         }
         book.sql(
@@ -55,12 +54,11 @@ def close_month(book: Book, month: str, costs: dict[str, int]) -> tuple[bool, Te
         return True, statement
 
 
-def _adjustments(stated: Edition, current: Edition, last_closed: int) -> list[Terms]:
+def _adjustments(stated: int, current: Edition, last_closed: int) -> list[Terms]:
     moved: Counter[tuple[str, str, str]] = Counter()
-    for day in current.days_unlike(stated, (days.first_day(), last_closed)):
-        for sign, edition in ((-1, stated), (1, current)):
-            for right, account in edition.accounts(day):
-                moved[days.month_of(day), right, account.holder] += sign * account.delivery
+    for day, right, before, after in current.compared(stated, (days.first_day(), last_closed)):
+        moved[days.month_of(day), right, before.holder] -= before.delivery
+        moved[days.month_of(day), right, after.holder] += after.delivery
     return [
         {"month": month, "right": right, "holder": holder, "volume": volume}
         for (month, right, holder), volume in sorted(moved.items())
@@ -70,14 +68,18 @@ def _adjustments(stated: Edition, current: Edition, last_closed: int) -> list[Te
 
 def _fees(edition: Edition, span: Span, costs: dict[str, int]) -> Terms:
     taken: Counter[tuple[str, str]] = Counter()
-    for day in range(span[0], span[1] + 1):
-        for right, account in edition.accounts(day):
-            taken[edition.basin.rights[right]["point"], account.holder] += account.taken
+    courses: dict[str, list[str]] = {}
+    for district in edition.districts:
+        for right, terms in district.basin.rights.items():
+            courses[terms["point"]] = district.basin.course(terms["point"])
+            for day in range(span[0], span[1] + 1):
+                account = district.account(right, day)
+                taken[terms["point"], account.holder] += account.taken
     shares, unshared = {}, 0
     for point, cost in costs.items():
         weights: Counter[str] = Counter()
         for (headgate, holder), volume in taken.items():
-            if point in edition.basin.course(headgate):
+            if point in courses[headgate]:
                 weights[holder] += volume
         if whole := weights.total():
             shares[point] = {holder: Fraction(cost * part, whole) for holder, part in weights.items() if part}
