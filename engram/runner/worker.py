@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import ctypes
 import gc
 import itertools
 import os
@@ -149,6 +150,9 @@ class Worker:
             await asyncio.sleep(COLLECT_SECONDS)  # a collection holds up every job for a tenth of a second
             self._job_ended.clear()
             gc.collect()
+            # Requests of ever new sizes leave holes in glibc's heap, which it keeps unless it is asked.
+            if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+                trim(0)
 
     async def _host(self, assignment: Assignment) -> None:
         key, attempt = assignment.job.key, assignment.attempt
