@@ -178,7 +178,11 @@ def _number(keys: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.in
 
 def _score_programs(one: Prints, other: Prints, shared: float, best_passage: float) -> float:
     smaller, larger = sorted((float(one.masses[0]), float(other.masses[0])))
-    whole = scores.likeness(shared, smaller, larger, min(one.tokens[0], other.tokens[0]))
+    tokens = int(min(one.tokens[0], other.tokens[0]))
+    whole = scores.likeness(shared, smaller, larger, tokens)
+    if whole >= scores.FAINT and one.operations and other.operations and len(one.operations.kinds):
+        size = (len(one.operations.feeds) * len(other.operations.feeds)) ** 0.5
+        whole = scores.with_operations(whole, one.operations.likeness(other.operations), size, tokens)
     return whole if larger <= smaller * scores.LIKE_SIZES else max(whole, scores.among_many(best_passage))
 
 

@@ -19,10 +19,13 @@ from engram.audit.features import (
     features,
     mix,
 )
-from engram.audit.rarity import table_keys, textbook_runs, weigh
+from engram.audit.operations import Operations, find_operations
+from engram.audit.rarity import VIEW_WEIGHTS, table_keys, textbook_runs, weigh
 
 WINDOW_TOKENS = 140
 PLUMBING_REACH = 7  # tokens on either side
+IDIOM_REACH = 5
+IDIOM_SHARE = 0.25  # of the weight that code would have if it were rare
 LEAST_TOKENS = 12  # a shorter passage is not worth a row
 MOST_REPEATS = 8  # of one feature in a passage; each counts for less than the one before
 
@@ -39,7 +42,11 @@ class Prints:
     token_masses: NDArray[np.float64]
     tokens: Offsets
     spans: Offsets  # start and end, in the blocks laid end to end
-    is_program: bool
+    operations: Operations | None  # of a program
+
+    @property
+    def is_program(self) -> bool:
+        return self.operations is not None
 
 
 def bases(blocks: Sequence[Block]) -> list[int]:
@@ -105,6 +112,16 @@ def _trimmed(spans: Offsets, counted: Offsets, spoken: Offsets) -> Offsets:
     return np.where((first < last)[:, None], np.column_stack([start, end]), spans)
 
 
+def _idiom(spoken: Offsets, found: Features, weights: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """Which tokens stand amid code that the rarity table knows as very common."""
+    places = np.maximum(np.searchsorted(spoken, found.offsets, "right") - 1, 0)
+    weight, most = (
+        np.convolve(np.bincount(places, each, len(spoken)), np.ones(2 * IDIOM_REACH + 1))
+        for each in (weights, VIEW_WEIGHTS[found.views])
+    )
+    return (weight < IDIOM_SHARE * most)[IDIOM_REACH : IDIOM_REACH + len(spoken)]
+
+
 def take_prints(contents: Contents, starter: Hashes) -> Prints:
     tokens, found = read_blocks(contents.blocks)
     hashes, offsets, views, weights = *found, weigh(found)
@@ -115,7 +132,10 @@ def take_prints(contents: Contents, starter: Hashes) -> Prints:
         counted = counted[~given[np.maximum(np.searchsorted(tokens.offsets, counted, "right") - 1, 0)]]
     spans = _spans(contents.blocks, counted)
     sizes = np.diff(np.searchsorted(counted, spans)).ravel()
-    is_program = contents.is_program and bool(sizes[0] >= LEAST_TOKENS)
+    operations = None
+    if contents.is_program and sizes[0] >= LEAST_TOKENS:
+        left_out = tokens.offsets[given | _idiom(tokens.offsets, Features(hashes, offsets, views), weights)]
+        operations = find_operations(contents.blocks[0].syntax.tree, set(left_out.tolist()))
     spans, sizes = spans[sizes >= LEAST_TOKENS], sizes[sizes >= LEAST_TOKENS]
 
     rows, passages = ranges(*np.searchsorted(offsets, spans).T)
@@ -140,5 +160,5 @@ def take_prints(contents: Contents, starter: Hashes) -> Prints:
         token_masses=np.bincount(passages, weights * is_token, len(spans)).astype(np.float64),
         tokens=sizes,
         spans=_trimmed(spans, counted, tokens.offsets),
-        is_program=is_program,
+        operations=operations,
     )

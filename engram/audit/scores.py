@@ -15,6 +15,9 @@ SURPLUS = 0.25  # what the larger passage holds besides counts this much against
 DOUBT = 40.0  # weight that any two passages are taken not to share, so that small and common ones score low
 PROGRAM_DOUBT = 20.0
 CURVE = 0.85  # one edit spoils many features, so a share of features understates the share of code
+FAINT = 0.08  # programs that are less alike than this in their text are not compared in their operations
+OPERATIONS_WEIGHT = 0.75
+FEW_OPERATIONS = 12  # a program of this size has its likeness squared: it leaves its authors little choice
 LIKE_SIZES = 3  # programs within this factor of each other are compared as wholes
 
 
@@ -44,6 +47,13 @@ def likeness(shared: float, ours: float, theirs: float, tokens: int) -> float:
     """Of two whole programs, the same from either side."""
     share = shared / ((ours * theirs) ** 0.5 + PROGRAM_DOUBT)
     return float(_score(np.array(share), np.array(tokens)))
+
+
+def with_operations(in_text: float, in_operations: float, size: float, tokens: int) -> float:
+    """Two programs' likeness, given both. `size` counts the places where one operation feeds another."""
+    mean = in_text ** (1 - OPERATIONS_WEIGHT) * in_operations**OPERATIONS_WEIGHT
+    share = mean ** (1 + FEW_OPERATIONS / max(size, FEW_OPERATIONS / 2))
+    return float(_score(np.array(share ** (1 / CURVE)), np.array(tokens)))
 
 
 def among_many(score: float) -> float:

@@ -10,6 +10,7 @@ import pytest
 
 from analysis.audit_study import measure
 from engram.audit.api import Protected, audit_folder
+from engram.audit.scores import REVIEW
 from engram.audit.side_by_side import rows
 from engram.tasks.capabilities import CAPABILITIES
 from engram.tasks.catalogue import select
@@ -174,3 +175,13 @@ def test_the_summary_counts_the_passages_that_it_does_not_name(tmp_path):
     maze, league = (measure.programs(problem, "coursework")["original.py"] for problem in ("maze", "league"))
     suspect = {"SKILL.md": skill(maze) + skill(league)}
     assert "more passage" in compare(tmp_path, suspect, {"both.py": maze + league}).summary()
+
+
+def test_a_copy_with_its_control_flow_rewritten_is_flagged_above_independent_solutions():
+    copies, others = measure.coursework(measure.engram_scores, "maze")
+    assert copies[-1] >= REVIEW > max(others)
+
+
+def test_long_chains_and_rings_of_variables_cause_no_hang(tmp_path):
+    chain = "".join(f"a{n + 1} = a{n}\na{n} = a{n + 1} if a{n} else a{n // 2} * {n}\n" for n in range(1500))
+    assert compare(tmp_path, {"copy.py": chain + "\n"}, {"original.py": chain}).verdict == "reject"
