@@ -16,7 +16,7 @@ from engram.store.writer import Writer, writing
 from engram.studies.requirements import versions_here
 from engram.tasks.catalogue import is_shipped
 from engram.tasks.task import Task
-from engram.users.personas import load_persona
+from engram.users.personas import persona_of
 
 # All that a run holds before its manifest. A start that was killed that early can be made again.
 UNBORN = {"lock", "objects", "seals.json"}
@@ -26,24 +26,11 @@ def check_tasks(tasks: Sequence[Task], settings: Settings) -> None:
     for task in tasks:
         task.check_whole()
         task.toolchain()
-        check_persona(task)
+        persona_of(task)
         if settings.agent == "reference" and not task.has_reference:
             raise InputError(
                 f"{task.path} has no reference/ for the reference agent to play. Name a --model."
             )
-
-
-def check_persona(task: Task) -> None:
-    """A run's copy of a task must be whole, so its persona is shipped or lies inside it."""
-    persona = task.spec.persona
-    if not (task.path / persona).resolve().is_relative_to(task.path) or Path(persona).is_absolute():
-        raise InputError(
-            f"{task.path / 'task.toml'}: the persona {persona} must be inside the task's folder."
-        )
-    try:
-        load_persona(persona, task.path)
-    except InputError as error:
-        raise InputError(f"{task.path / 'task.toml'}: {error}") from None
 
 
 def check_prices(settings: Settings) -> None:

@@ -9,6 +9,7 @@ from engram.errors import InputError, explain
 from engram.events import Record
 from engram.files import read_toml
 from engram.shipped_data import shipped
+from engram.tasks.task import Task
 
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000)]
 
@@ -39,3 +40,14 @@ def load_persona(name_or_path: str, base: Path | None = None) -> Persona:
         raise InputError(
             f"{path}: {explain(error)}. A persona has a role, a background and a voice."
         ) from None
+
+
+def persona_of(task: Task) -> Persona:
+    """A run's copy of a task must be whole, so its persona is shipped or lies inside it."""
+    persona, definition = task.spec.persona, task.path / "task.toml"
+    if not (task.path / persona).resolve().is_relative_to(task.path) or Path(persona).is_absolute():
+        raise InputError(f"{definition}: the persona {persona} must be inside the task's folder.")
+    try:
+        return load_persona(persona, task.path)
+    except InputError as error:
+        raise InputError(f"{definition}: {error}") from None

@@ -132,6 +132,8 @@ async def test_a_task_with_no_reference_or_an_unknown_persona(task):
     assert "it has no reference/" in await problems_of(task)
     edit(task / "task.toml", "staff-engineer", "pirate")
     assert "There is no persona 'pirate'" in await problems_of(task)
+    edit(task / "task.toml", "pirate", "../pirate.toml")
+    assert "must be inside the task's folder" in await problems_of(task)
 
 
 HELPER = """class Shop:

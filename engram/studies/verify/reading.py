@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engram.files import files_in
 from engram.tasks.capabilities import CAPABILITIES, DOMAIN
 from engram.tasks.task import Task, revealed_at
-from engram.users.personas import load_persona
+from engram.users.personas import persona_of
 
 
 class Standard(NamedTuple):
@@ -29,7 +29,7 @@ def inconsistencies(task: Task) -> Iterator[str]:
         if stage.requirements != [f"R{stage.number}.{n}" for n in range(1, len(stage.requirements) + 1)]:
             yield f"stage {stage.number}'s requirements must be numbered in order, from R{stage.number}.1"
     yield from _citation_problems(task)
-    load_persona(task.spec.persona, task.path)
+    persona_of(task)
     functions = {case.function for case in task.hidden_cases}
     for trap in task.spec.traps:
         if not (task.path / "traps" / f"{trap.name}.patch").is_file():
