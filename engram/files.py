@@ -18,15 +18,21 @@ MAX_TEXT_BYTES = 2**20
 MAX_DEPTH = 64
 
 
-def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
-    """UTF-8, or UTF-16 with its mark, with any line endings."""
+def read_bytes(path: Path, limit: int, advice: str = "") -> bytes:
+    """`advice` ends the error for a file over the limit."""
     try:
         with path.open("rb") as file:
             raw = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     if len(raw) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit:,} bytes.")
+        raise InputError(f"{path} is larger than the limit of {limit:,} bytes. {advice}".rstrip())
+    return raw
+
+
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
+    """UTF-8, or UTF-16 with its mark, with any line endings."""
+    raw = read_bytes(path, limit)
     try:
         text = raw.decode(
             "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"

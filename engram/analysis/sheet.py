@@ -13,6 +13,7 @@ from pathlib import Path
 import charset_normalizer
 
 from engram.errors import InputError
+from engram.files import read_bytes
 from engram.measures.table import original_text
 
 MAX_BYTES = 20_000_000
@@ -107,13 +108,7 @@ def column_name(cell: str) -> str:
 def _text(path: Path) -> str:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise InputError(f"{path} is a workbook. Save its sheet as CSV.")
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    if len(raw) > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES:,} bytes. Split it.")
+    raw = read_bytes(path, MAX_BYTES, "Split it.")
     # Excel saves a CSV in the system's code page unless told otherwise.
     text = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS, threshold=10).best()
     if text is None:
