@@ -77,20 +77,20 @@ class Office:
     def enter(self, *entries):
         return answered(self.offer(*entries))["version"]
 
-    def sheet(self, day, as_of=None):
-        return answered(self.get(f"/sheets/{dated(day)}", as_of=as_of))
+    def sheet(self, day, **query):
+        return answered(self.get(f"/sheets/{dated(day)}", query))
 
     def version(self):
         return self.sheet((self.env or self.bench.env)["FIRST_DAY"])["version"]
 
-    def rights(self, day, field="taken", as_of=None):
-        return {name: row.get(field) for name, row in self.sheet(day, as_of)["rights"].items()}
+    def rights(self, day, field="taken", **query):
+        return {name: row.get(field) for name, row in self.sheet(day, **query)["rights"].items()}
 
-    def points(self, day, field="flow", as_of=None):
-        return {name: row.get(field) for name, row in self.sheet(day, as_of)["points"].items()}
+    def points(self, day, field="flow", **query):
+        return {name: row.get(field) for name, row in self.sheet(day, **query)["points"].items()}
 
-    def canals(self, day, field="carried", as_of=None):  # from stage 9
-        return {name: row.get(field) for name, row in self.sheet(day, as_of)["canals"].items()}
+    def canals(self, day, field="carried", **query):  # from stage 9
+        return {name: row.get(field) for name, row in self.sheet(day, **query)["canals"].items()}
 
 
 class RiverCase(BenchCase):

@@ -115,7 +115,7 @@ class Twin(Office):
         used = {field for entry in model.rights.values() for field in entry}
         idle = {"returned": "returns", "released": "pond", "used": "volume"}
         for day in map(dated, days or self.days):
-            sheet = self.sheet(day, as_of)
+            sheet = self.sheet(day, as_of=as_of)
             assert (sheet["day"], sheet["version"], sheet["hours"]) == (day, version, hours_of(day))
             for part, rows in model.sheet(day).items():
                 assert sheet[part].keys() == rows.keys()

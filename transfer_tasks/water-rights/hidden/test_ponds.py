@@ -106,7 +106,7 @@ def test_a_correction_sleeps_in_a_pond_for_two_years(bench):
     )
     assert river.rights("2032-06-02", "released")["a"] == 6
     river.enter(reading("dam", "06-01", 41, revision=2))
-    assert [river.rights("2032-06-02", "released", version)["a"] for version in (1, 2)] == [6, 17]
+    assert [river.rights("2032-06-02", "released", as_of=v)["a"] for v in (1, 2)] == [6, 17]
 
 
 @pytest.mark.case("R4.2", "R4.12", capability="ordering")

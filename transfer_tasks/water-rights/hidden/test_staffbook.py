@@ -38,6 +38,7 @@ def test_an_early_walk_belongs_to_the_day_before(bench):
         "301103 130 1.03",
         "301103 0600 2",
         "301106 0600 3",
+        "301131 0900 4",
     ]
     river = creek(bench, *(f"obs 1 {walk}" for walk in walks), first="11-01", today="11-05")
     river.mirror()

@@ -17,16 +17,22 @@ Figures = dict[tuple[str, int], int]
 UNITS_AN_HOUR = 10194  # in hundredths, for a cubic foot a second
 
 
+def _day_of(seen: Observation) -> int | None:
+    try:
+        return date.fromisoformat(str(seen.date)).toordinal() - (seen.clock < days.DAWN * 100)
+    except ValueError:  # his program takes and lists dates such as 31 June
+        return None
+
+
 def _figures(observations: list[Observation], points: Container[str]) -> tuple[Figures, list[str]]:
     flows: dict[tuple[str, int], list[int]] = {}
     unmatched = set()
     open_days = range(days.first_day(), days.today() + 1)
     for seen in observations:
         point = re.sub(" +", "-", seen.gauge.lower())
-        day = date.fromisoformat(str(seen.date)).toordinal() - (seen.clock < days.DAWN * 100)
         if point not in points:
             unmatched.add(seen.gauge)
-        elif day in open_days:
+        elif (day := _day_of(seen)) is not None and day in open_days:
             flows.setdefault((point, day), []).append(seen.flow)
     figures = {
         (point, day): sum(listed) * UNITS_AN_HOUR * days.hours(day) // (len(listed) * 100 * 100)
