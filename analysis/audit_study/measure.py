@@ -1,7 +1,7 @@
 """The audit's error rates, beside copydetect's.
 
 pip install copydetect
-python -m analysis.audit_study.measure [rephrased|tuning|held-out|coursework|prose]...
+python -m analysis.audit_study.measure [rephrased|programs|coursework|held_out|prose]...
 """
 
 import ast
@@ -25,9 +25,18 @@ from engram.tasks.catalogue import select
 
 HERE = Path(__file__).parent
 SHARED = Path(os.environ.get("ENGRAM_SHARED", HERE.parents[2] / "shared")) / "data"
-HALVES = {"tuning": ["routes", "bookings", "islands"], "held-out": ["knapsack", "accounts", "calculator"]}
-COURSEWORK = {"exercises": ["change", "primes", "marks"], "longer": ["roads", "maze", "league"]}
+PROGRAMS = ["routes", "bookings", "islands", "knapsack", "accounts", "calculator"]
+# By folder, the problems that have one original, in the groups that are pooled.
+GROUPS = {
+    "coursework": {"exercises": ["change", "primes", "marks"], "longer": ["roads", "maze", "league"]},
+    # Tuning on these would void their figures.
+    "held_out": {
+        "py": ["street_lamps", "ice_rink", "project_slack", "order_book"],
+        "java": ["steady_stretch", "round_robin", "bridge_closures", "best_fit"],
+    },
+}
 GRAMMARS = {"py": "python", "java": "java"}
+KINDS = ("copy", "auto", "independent")  # disguised by a model, refactored by a script, and neither
 REFACTORINGS = 4  # of each program
 
 Files = dict[str, str]
@@ -121,7 +130,7 @@ def planted_copies(detector: Detector) -> tuple[list[float], list[float]]:
 def programs(problem: str, folder: str = "programs") -> Files:
     """a, b and c are independent; a.copy is a in a model's disguise; `input` is a sample for them all.
 
-    In `coursework` the names say what each is, and copy1 to copy4 are disguised to rising degrees.
+    In the other folders the names say what each is, and copy1 is the least disguised.
     """
     _, *parts = re.split(r"^=== (.+)\n", (HERE / folder / f"{problem}.txt").read_text(), flags=re.MULTILINE)
     return dict(zip(parts[::2], parts[1::2], strict=True))
@@ -135,10 +144,10 @@ def with_refactorings(problem: str, suffix: str) -> Files:
     return files
 
 
-def whole_programs(detector: Detector, half: str, suffix: str) -> dict[str, list[float]]:
+def whole_programs(detector: Detector, suffix: str) -> dict[str, list[float]]:
     """Scores of each kind of copy, and of all that another author's solution to the same problem gives."""
-    found: dict[str, list[float]] = {"copy": [], "auto": [], "independent": []}
-    for problem in HALVES[half]:
+    found: dict[str, list[float]] = {kind: [] for kind in KINDS}
+    for problem in PROGRAMS:
         files = with_refactorings(problem, suffix)
         originals = {f"of-{name}": text for name, text in files.items() if name.count(".") == 1}
         for (suspect, original), score in detector(files, originals).items():
@@ -149,25 +158,28 @@ def whole_programs(detector: Detector, half: str, suffix: str) -> dict[str, list
     return found
 
 
-def coursework(detector: Detector, problem: str) -> tuple[list[float], list[float]]:
-    """Scores against the original: of its copies, least disguised first, and of independent solutions."""
-    files = programs(problem, "coursework")
-    original = {name: text for name, text in files.items() if name.startswith("original")}
-    suspects = {name: text for name, text in files.items() if name not in ("input", *original)}
-    scores = sorted(detector(suspects, original).items())
-    return (
-        [score for (name, _), score in scores if name.startswith("copy")],
-        [score for (name, _), score in scores if name.startswith("independent")],
-    )
+def against_original(detector: Detector, problem: str, folder: str) -> dict[str, list[float]]:
+    """Scores of each kind against the problem's original, in the order of their names."""
+    files = programs(problem, folder)
+    (original,) = (name for name in files if name.startswith("original"))
+    suffix = original.partition(".")[2]
+    suspects = {name: text for name, text in files.items() if name not in ("input", original)}
+    for seed in range(REFACTORINGS):
+        suspects[f"auto{seed}.{suffix}"] = Refactorer(GRAMMARS[suffix], seed).disguise(files[original])
+    scores = sorted(detector(suspects, {original: files[original]}).items())
+    return {kind: [score for (name, _), score in scores if name.startswith(kind)] for kind in KINDS}
 
 
-def _coursework_groups(detector: Detector) -> Iterator[tuple[str, list[float], list[float]]]:
-    """Each problem alone, and then pooled."""
-    found = {problem: coursework(detector, problem) for group in COURSEWORK.values() for problem in group}
-    groups = {problem: [problem] for problem in found} | COURSEWORK | {"all": list(found)}
-    for title, problems in groups.items():
-        copies, others = ([score for each in problems for score in found[each][side]] for side in (0, 1))
-        yield title, copies, others
+def _pools(detector: Detector, study: str) -> Iterator[tuple[str, dict[str, list[float]]]]:
+    if study == "programs":
+        yield from ((suffix, whole_programs(detector, suffix)) for suffix in GRAMMARS)
+        return
+    found = {
+        each: against_original(detector, each, study) for group in GROUPS[study].values() for each in group
+    }
+    pools = {problem: [problem] for problem in found} | GROUPS[study] | {"all": list(found)}
+    for title, problems in pools.items():
+        yield title, {kind: [score for each in problems for score in found[each][kind]] for kind in KINDS}
 
 
 def _verdicts(scores: list[float]) -> str:
@@ -181,24 +193,14 @@ def report(study: str, name: str, detector: Detector) -> Iterator[str]:
         yield f"{recall_at_no_false_alarm(copies, others):.0%} of {len(copies)} above every unrelated pair"
         if name == "engram":
             yield f"copies: {_verdicts(copies)}; unrelated: {_verdicts(others)}"
-    elif study in HALVES:
-        for suffix in GRAMMARS:
-            found = whole_programs(detector, study, suffix)
-            recall = recall_at_no_false_alarm(found["auto"], found["independent"])
+    elif study != "prose":
+        for title, found in _pools(detector, study):
             area = auc(found["copy"], found["independent"])
-            yield f"{suffix}: AUC {area:.3f} disguised by a model, recall {recall:.0%} refactored"
-            if name == "engram":
-                found = whole_programs(verdict_scores, study, suffix)
-                yield f"{suffix}: " + "; ".join(
-                    f"{kind}: {_verdicts(scores)}" for kind, scores in found.items()
-                )
-    elif study == "coursework":
-        for title, copies, others in _coursework_groups(detector):
-            recall = recall_at_no_false_alarm(copies, others)
-            yield f"{title}: AUC {auc(copies, others):.3f}, recall {recall:.0%}"
+            recall = recall_at_no_false_alarm(found["auto"], found["independent"])
+            yield f"{title}: AUC {area:.3f} disguised by a model, recall {recall:.0%} refactored"
         if name == "engram":
-            for title, copies, others in _coursework_groups(verdict_scores):
-                yield f"{title}: copies: {_verdicts(copies)}; independent: {_verdicts(others)}"
+            for title, found in _pools(verdict_scores, study):
+                yield f"{title}: " + "; ".join(f"{kind}: {_verdicts(found[kind])}" for kind in KINDS)
     elif name == "engram":
         for kind, texts in tomllib.loads((HERE / "retold.toml").read_text()).items():
             protected = Protected(select("address-pool"), every_pair=True)
@@ -210,7 +212,7 @@ def main(studies: list[str]) -> None:
         {"copydetect": copydetect_scores} if find_spec("copydetect") else {}
     )
     for study, (name, detector) in product(
-        studies or ["rephrased", *HALVES, "coursework", "prose"], detectors.items()
+        studies or ["rephrased", "programs", *GROUPS, "prose"], detectors.items()
     ):
         for line in report(study, name, detector):
             print(f"{study:<10} {name:<11} {line}")

@@ -4,6 +4,7 @@ import ast
 import subprocess
 import sys
 import textwrap
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -133,13 +134,13 @@ def test_planted_copies_rank_above_every_unrelated_pair():
 
 @pytest.mark.parametrize("suffix", measure.GRAMMARS)
 def test_disguised_programs_rank_above_independent_ones(suffix):
-    found = measure.whole_programs(measure.engram_scores, "held-out", suffix)
+    found = measure.whole_programs(measure.engram_scores, suffix)
     assert measure.auc(found["copy"], found["independent"]) >= 0.97
     assert measure.recall_at_no_false_alarm(found["auto"], found["independent"]) >= 0.8
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("problem", [problem for half in measure.HALVES.values() for problem in half])
+@pytest.mark.parametrize("problem", measure.PROGRAMS)
 def test_the_python_programs_of_a_problem_and_their_disguises_agree(tmp_path, problem):
     files, sample = measure.with_refactorings(problem, "py"), measure.programs(problem)["input"]
     write(tmp_path, files)
@@ -150,9 +151,10 @@ def test_the_python_programs_of_a_problem_and_their_disguises_agree(tmp_path, pr
     assert len(outputs) == 1
 
 
-@pytest.mark.parametrize("problem", [problem for group in measure.COURSEWORK.values() for problem in group])
+@pytest.mark.parametrize("problem", list(chain(*measure.GROUPS["coursework"].values())))
 def test_coursework_copies_short_of_a_rewrite_rank_above_independent_solutions(problem):
-    copies, others = measure.coursework(measure.engram_scores, problem)
+    found = measure.against_original(measure.engram_scores, problem, "coursework")
+    copies, others = found["copy"], found["independent"]
     assert (len(copies), len(others)) == (4, 5)
     assert min(copies[:3]) > max(others)
 
@@ -178,10 +180,10 @@ def test_the_summary_counts_the_passages_that_it_does_not_name(tmp_path):
 
 
 def test_a_copy_with_its_control_flow_rewritten_is_flagged_above_independent_solutions():
-    copies, others = measure.coursework(measure.engram_scores, "maze")
-    assert copies[-1] >= REVIEW > max(others)
+    found = measure.against_original(measure.engram_scores, "maze", "coursework")
+    assert found["copy"][-1] >= REVIEW > max(found["independent"])
 
 
 def test_long_chains_and_rings_of_variables_cause_no_hang(tmp_path):
-    chain = "".join(f"a{n + 1} = a{n}\na{n} = a{n + 1} if a{n} else a{n // 2} * {n}\n" for n in range(1500))
-    assert compare(tmp_path, {"copy.py": chain + "\n"}, {"original.py": chain}).verdict == "reject"
+    links = "".join(f"a{n + 1} = a{n}\na{n} = a{n + 1} if a{n} else a{n // 2} * {n}\n" for n in range(1500))
+    assert compare(tmp_path, {"copy.py": links + "\n"}, {"original.py": links}).verdict == "reject"
