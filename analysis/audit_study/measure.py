@@ -1,7 +1,7 @@
 """The audit's error rates, beside copydetect's.
 
 pip install copydetect
-python -m analysis.audit_study.measure [rephrased|programs|coursework|held_out|prose]...
+python -m analysis.audit_study.measure [rephrased|programs|coursework|rewrites|held_out|prose]...
 """
 
 import ast
@@ -29,8 +29,7 @@ PROGRAMS = ["routes", "bookings", "islands", "knapsack", "accounts", "calculator
 # By folder, the problems that have one original, in the groups that are pooled.
 GROUPS = {
     "coursework": {"exercises": ["change", "primes", "marks"], "longer": ["roads", "maze", "league"]},
-    # Tuning on these would void their figures.
-    "held_out": {
+    "rewrites": {
         "py": ["street_lamps", "ice_rink", "project_slack", "order_book"],
         "java": ["steady_stretch", "round_robin", "bridge_closures", "best_fit"],
     },

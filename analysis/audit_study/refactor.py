@@ -48,8 +48,11 @@ class Refactorer:
         self._grammar, self._chance, self._names = grammar, random.Random(seed), 0
         self._parser = Parser(language(grammar))
         self._helpers: list[str] = []
+        self._class = ""
 
     def disguise(self, code: str) -> str:
+        # The helpers go into the last class.
+        self._class = "".join(re.findall(r"^(?:\w+ )*class (\w+)", code, re.MULTILINE)[-1:])
         for rewrite in (
             self._mirror,
             self._swap_branches,
@@ -113,7 +116,7 @@ class Refactorer:
             self._helpers.append(f"{name} = {number}\n")
             return name
         self._helpers.append(f"static final int {name} = {number};\n")
-        return f"Main.{name}"
+        return f"{self._class}.{name}"
 
     def _set_aside(self, node: Node) -> str | None:
         if node.type not in ("if_statement", "return_statement") or not node.named_children:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from engram.audit import scores
+from engram.audit.course import compare_courses
 from engram.audit.features import Offsets
 from engram.audit.prints import Prints, ranges
 
@@ -181,8 +182,8 @@ def _score_programs(one: Prints, other: Prints, shared: float, best_passage: flo
     tokens = int(min(one.tokens[0], other.tokens[0]))
     whole = scores.likeness(shared, smaller, larger, tokens)
     if whole >= scores.FAINT and one.operations and other.operations and len(one.operations.kinds):
-        size = (len(one.operations.feeds) * len(other.operations.feeds)) ** 0.5
-        whole = scores.with_operations(whole, one.operations.likeness(other.operations), size, tokens)
+        operations = one.operations.agreement(other.operations)
+        whole = scores.with_behaviour(whole, operations, compare_courses(one.course, other.course), tokens)
     return whole if larger <= smaller * scores.LIKE_SIZES else max(whole, scores.among_many(best_passage))
 
 

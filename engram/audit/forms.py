@@ -3,7 +3,9 @@
 A rule takes a node as the grammar gave it, with its first keyword or operator, and gives what replaces it.
 """
 
+import operator
 from collections.abc import Callable
+from contextlib import suppress
 
 from engram.audit import loops
 from engram.audit.tree import Node, statement
@@ -18,6 +20,7 @@ _OPERATORS = {
     **dict.fromkeys(["==", "!=", "===", "!==", "is", "is not"], "=="),
     **dict.fromkeys(["<", "<=", ">", ">="], "<"),  # a negated or mirrored test is the same test
 }
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
 _ARITHMETIC = frozenset("+-*/%|&^")
 UNORDERED = frozenset(["and", "or", "==", "<", "+", "*", "&", "|", "^"])
 
@@ -137,8 +140,15 @@ def _keyword_argument(node: Node, _sign: str) -> list[Node]:
     return [Node("keyword", node.start, node.children[1:], node.children[0].text)] if node.children else []
 
 
+def _never_holds(test: Node) -> bool:
+    if test.text in _COMPARISONS and [each.label for each in test.children] == ["number", "number"]:
+        with suppress(ValueError):  # a number in a spelling that is not known here
+            return not _COMPARISONS[test.text](*(float(each.text) for each in test.children))
+    return test.text in ("false", "0") and not test.children
+
+
 def _branch(node: Node, _sign: str) -> list[Node]:
-    if node.children and node.children[0].text in ("false", "0") and not node.children[0].children:
+    if node.children and _never_holds(node.children[0]):
         return node.children[-1:] if node.children[-1].label == "if" else []
     node.is_statement = node.label.endswith(("_statement", "_clause"))
     node.label = "if"

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engram.audit.forms import UNORDERED
+from engram.audit.scores import Agreement
 from engram.audit.tree import Node
 
 _STRUCTURE = frozenset(
@@ -24,6 +25,7 @@ _STRUCTURE = frozenset(
 )
 _PRINTS = frozenset(["print", "println", "printf"])
 _WORD = re.compile(r"\w+")
+_PLACEHOLDER = re.compile(r"\\[nt]|%[-\d.]{0,8}[sdfn]")
 _MOST_HOPS = 40  # from an operand back to what made it
 _MOST_USES = 16  # of one value, since they are taken in pairs
 
@@ -42,14 +44,14 @@ class Operations(NamedTuple):
     siblings: Keys  # two operations on one value
     strings: Keys
 
-    def likeness(self, other: "Operations") -> float:
+    def agreement(self, other: "Operations") -> Agreement:
         """The mean of Dice's coefficients, in which a kind that both lack has no say."""
         shares = [
             2 * len(np.intersect1d(ours, theirs, assume_unique=True)) / (len(ours) + len(theirs) + 1)
             for ours, theirs in zip(self, other, strict=True)
             if len(ours) or len(theirs)
         ]
-        return fmean(shares or [0])
+        return Agreement(fmean(shares or [0]), (len(self.feeds) * len(other.feeds)) ** 0.5)
 
 
 def _targets(node: Node) -> list[Node]:
@@ -154,7 +156,7 @@ class _Flow:
 
 def _spelling(node: Node) -> str:
     if node.label == "string":
-        return "string " + (" ".join(_WORD.findall(node.text.replace("\\n", " ").lower())) or node.text)
+        return "string " + (" ".join(_WORD.findall(_PLACEHOLDER.sub(" ", node.text).lower())) or node.text)
     if node.label in ("number", "constant", "call"):
         return f"{node.label} {node.text}"
     return node.label.removeprefix("update ")

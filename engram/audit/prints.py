@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engram.audit.blocks import Block, Contents
+from engram.audit.course import find_course
 from engram.audit.features import (
     EXACT_RUN,
     RENAMED_RUN,
@@ -43,6 +44,7 @@ class Prints:
     tokens: Offsets
     spans: Offsets  # start and end, in the blocks laid end to end
     operations: Operations | None  # of a program
+    course: list[str]  # likewise
 
     @property
     def is_program(self) -> bool:
@@ -77,14 +79,13 @@ def _covered(runs: Hashes, known: Hashes, length: int) -> Offsets:
     return ranges(found, found + length)[0]
 
 
-def _given(tokens: Tokens, starter: Hashes) -> NDArray[np.bool_]:
+def _given(tokens: Tokens, from_starter: Offsets) -> NDArray[np.bool_]:
     """Which tokens are starter code, or plumbing and textbook code that everyone writes alike."""
     given = np.zeros(len(tokens.offsets), bool)
     found = tokens.plumbing()
     given[np.clip(ranges(found - PLUMBING_REACH, found + PLUMBING_REACH + 1)[0], 0, len(given) - 1)] = True
     given[_covered(tokens.renamed_runs(), textbook_runs(), RENAMED_RUN)] = True
-    if len(starter):
-        given[_covered(tokens.exact_runs(), starter, EXACT_RUN)] = True
+    given[from_starter] = True
     return given
 
 
@@ -126,16 +127,22 @@ def take_prints(contents: Contents, starter: Hashes) -> Prints:
     tokens, found = read_blocks(contents.blocks)
     hashes, offsets, views, weights = *found, weigh(found)
     counted = tokens.all_offsets
-    if (given := _given(tokens, starter)).any():
+    from_starter = (
+        _covered(tokens.exact_runs(), starter, EXACT_RUN) if len(starter) else np.zeros(0, np.int64)
+    )
+    if (given := _given(tokens, from_starter)).any():
         own = ~given[np.maximum(np.searchsorted(tokens.offsets, offsets, "right") - 1, 0)]
         hashes, offsets, views, weights = hashes[own], offsets[own], views[own], weights[own]
         counted = counted[~given[np.maximum(np.searchsorted(tokens.offsets, counted, "right") - 1, 0)]]
     spans = _spans(contents.blocks, counted)
     sizes = np.diff(np.searchsorted(counted, spans)).ravel()
-    operations = None
+    operations, course = None, []
     if contents.is_program and sizes[0] >= LEAST_TOKENS:
         left_out = tokens.offsets[given | _idiom(tokens.offsets, Features(hashes, offsets, views), weights)]
-        operations = find_operations(contents.blocks[0].syntax.tree, set(left_out.tolist()))
+        tree = contents.blocks[0].syntax.tree
+        operations = find_operations(tree, set(left_out.tolist()))
+        # Textbook code stays in, since it would be known on one side only once it is rewritten.
+        course = find_course(tree, set(tokens.offsets[from_starter].tolist()))
     spans, sizes = spans[sizes >= LEAST_TOKENS], sizes[sizes >= LEAST_TOKENS]
 
     rows, passages = ranges(*np.searchsorted(offsets, spans).T)
@@ -161,4 +168,5 @@ def take_prints(contents: Contents, starter: Hashes) -> Prints:
         tokens=sizes,
         spans=_trimmed(spans, counted, tokens.offsets),
         operations=operations,
+        course=course,
     )

@@ -1,6 +1,6 @@
 """From shared weight to a score between 0 and 1, and from a score to a verdict."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +15,19 @@ SURPLUS = 0.25  # what the larger passage holds besides counts this much against
 DOUBT = 40.0  # weight that any two passages are taken not to share, so that small and common ones score low
 PROGRAM_DOUBT = 20.0
 CURVE = 0.85  # one edit spoils many features, so a share of features understates the share of code
-FAINT = 0.08  # programs that are less alike than this in their text are not compared in their operations
-OPERATIONS_WEIGHT = 0.75
+FAINT = 0.03  # programs that are less alike than this in their text are compared no further
+OPERATIONS_WEIGHT = 0.75  # against the text
+COURSE_WEIGHT = 0.85  # against both
+SHORT_COURSE = 4  # steps; a course of this length has half that weight
 FEW_OPERATIONS = 12  # a program of this size has its likeness squared: it leaves its authors little choice
 LIKE_SIZES = 3  # programs within this factor of each other are compared as wholes
+
+
+class Agreement(NamedTuple):
+    """Of two programs, in one respect."""
+
+    share: float
+    size: float  # how much there was to compare
 
 
 def verdict_of(score: float) -> Verdict:
@@ -49,10 +58,13 @@ def likeness(shared: float, ours: float, theirs: float, tokens: int) -> float:
     return float(_score(np.array(share), np.array(tokens)))
 
 
-def with_operations(in_text: float, in_operations: float, size: float, tokens: int) -> float:
-    """Two programs' likeness, given both. `size` counts the places where one operation feeds another."""
-    mean = in_text ** (1 - OPERATIONS_WEIGHT) * in_operations**OPERATIONS_WEIGHT
-    share = mean ** (1 + FEW_OPERATIONS / max(size, FEW_OPERATIONS / 2))
+def with_behaviour(in_text: float, operations: Agreement, course: Agreement, tokens: int) -> float:
+    """Two programs' likeness, given also what they compute and in what order."""
+    say = COURSE_WEIGHT * course.size / (course.size + SHORT_COURSE)
+    mean = in_text ** (1 - OPERATIONS_WEIGHT) * operations.share**OPERATIONS_WEIGHT
+    mean = mean ** (1 - say) * course.share**say
+    # Any two courses have much in common, so the mean is lowered by as much as they count in it.
+    share = mean ** (1 + say + FEW_OPERATIONS / max(operations.size, FEW_OPERATIONS / 2))
     return float(_score(np.array(share ** (1 / CURVE)), np.array(tokens)))
 
 

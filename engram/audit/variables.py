@@ -12,6 +12,7 @@ class _Scope:
     def __init__(self) -> None:
         self.reads: defaultdict[str, list[Node]] = defaultdict(list)
         self.writes: defaultdict[str, list[Node]] = defaultdict(list)  # the statements that assign
+        self.unsettled: set[str] = set()  # what is assigned within an expression
 
 
 def see_through_variables(tree: list[Node]) -> list[Node]:
@@ -21,11 +22,13 @@ def see_through_variables(tree: list[Node]) -> list[Node]:
     for scope in (top, *scopes):
         for name in scope.reads:
             readers[name].append(scope)
-        for name in scope.writes:
+        for name in scope.writes.keys() | scope.unsettled:
             writers[name] += 1
     aliased: set[Node] = set()
     for scope in (top, *scopes):
         for name, writes in scope.writes.items():
+            if name in scope.unsettled:
+                continue
             # A name that another scope reads and does not set is shared with it: a global or a field.
             sharers = [
                 other for other in readers[name][:50] if other is not scope and name not in other.writes
@@ -61,6 +64,8 @@ def _scopes(tree: list[Node]) -> tuple[_Scope, list[_Scope]]:
                 scope.writes[node.children[0].text].append(node)
                 pending += node.children[1:]
             else:
+                if label.startswith(("assign", "update ")) and _sets_a_name(node):  # as in `a[i++]`
+                    scope.unsettled.add(node.children[0].text)
                 pending += node.children
     return top, scopes
 
