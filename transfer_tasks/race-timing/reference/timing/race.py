@@ -1,0 +1,131 @@
+# engram-canary-58ceb31d-5be1-448f-b8cb-53a04d0f3bf2
+"""What each request does. A write gives the runners whose results may have changed."""
+
+import base64
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from timing.chutes import Chutes
+from timing.clocks import TRUE_TIME, Clock
+from timing.evidence import Delta, Evidence, Mark, Read
+from timing.fields import Fields, Json, Refused, as_bib, require
+from timing.history import EVERYONE, History, Snapshot
+from timing.jury import Jury
+from timing.prospects import prospects
+from timing.roster import Roster
+from timing.scoring import Scorer
+from timing.store import Store
+from timing.wire import Stream
+
+
+def read_from(form: Fields) -> Read:
+    mat, chip = form.name("mat"), form.number("chip")
+    if form.has("at"):
+        require(not form.has("boot") and not form.has("tick"))
+        return mat, TRUE_TIME, form.number("at"), chip
+    return mat, form.number("boot"), form.number("tick"), chip
+
+
+def marks_from(request: Fields) -> list[Mark]:
+    forms = request.records("marks")
+    return [(form.name("mat"), form.number("boot"), form.number("tick"), form.number("at")) for form in forms]
+
+
+def piece_from(request: Fields) -> bytes:
+    try:
+        piece = base64.b64decode(request.raw["data"], validate=True)
+    except (KeyError, TypeError, ValueError):
+        raise Refused("invalid") from None
+    require(1 <= len(piece) <= 262_144)
+    return piece
+
+
+class Race:
+    def __init__(self, store: Store, folder: Path) -> None:
+        self._store = store
+        self._roster = Roster(store)
+        self._evidence = Evidence(store)
+        self._jury = Jury(store, self._roster)
+        self._history = History(store)
+        self.chutes = Chutes(store, folder / "chutes")
+        self.writes: dict[str, Callable[[Fields], set[int] | None]] = {
+            "wave": self._roster.add_wave,
+            "enter": self._roster.enter,
+            "reads": self._reads,
+            "sync": lambda request: self._weigh(Delta(marks=Counter(marks_from(request)))),
+            "ban": lambda request: self._weigh(Delta(bans=set(marks_from(request)))),
+            "feed": self._feed,
+            "protest": self._jury.lodge,
+            "rule": self._jury.rule,
+            "chute": lambda request: self._weigh(self.chutes.take_in(request.name("mat"))),
+            "regun": self._regun,
+            "lend": self._roster.lend,
+            "unlend": self._roster.unlend,
+        }
+        self.questions: dict[str, Callable[[Fields], Json]] = {
+            "results": self._results,
+            "standings": self._standings,
+            "when": self._when,
+            "stream": self._stream,
+            "changes": self._changes,
+            "prospects": lambda request: prospects(self._scorer(), self._roster.runner(request.bib()).bib),
+        }
+
+    def write(self, op: str, request: Fields) -> None:
+        if concerned := self.writes[op](request):
+            self._history.record(self._scorer().rescore(concerned))
+
+    def _scorer(self) -> Scorer:
+        return Scorer(self._roster, self._evidence, self._jury, self._history.at(self._store.version))
+
+    def _weigh(self, delta: Delta) -> set[int]:
+        return self._roster.owners(self._evidence.apply(delta))
+
+    def _reads(self, request: Fields) -> set[int]:
+        return self._weigh(Delta(reads=Counter(map(read_from, request.records("reads")))))
+
+    def _feed(self, request: Fields) -> set[int]:
+        stream = Stream(self._store, request.name("mat"))
+        return self._weigh(stream.feed(request.number("offset"), piece_from(request)))
+
+    def _regun(self, request: Fields) -> set[int]:
+        wave, gun = request.name("wave"), request.number("gun")
+        course = self._roster.course(wave)
+        early, late = sorted([gun, self._history.at(self._store.version).guns[wave]])
+        self._roster.set_gun(wave, gun)
+        # Everyone else finishes on the same read as before, and so keeps their stop.
+        concerned = self._jury.runners_with("upheld")
+        for mat, wait in course.openings():
+            concerned |= self._roster.owners(self._evidence.between(mat, early + wait, late + wait))
+        return concerned
+
+    def _snapshot(self, request: Fields) -> Snapshot:
+        version = request.number("version", default=self._store.version)
+        require(version <= self._store.version, "unknown")
+        return self._history.at(version)
+
+    def _results(self, request: Fields) -> Json:
+        bibs = [as_bib(bib) for bib in request.values("bibs", 0, 500)]
+        snapshot = self._snapshot(request)
+        return {"version": snapshot.version, "results": [snapshot.describe(bib) for bib in bibs]}
+
+    def _standings(self, request: Fields) -> Json:
+        offset, limit = request.number("offset", default=0), request.number("limit", 1, 100, default=25)
+        snapshot = self._snapshot(request)
+        ranking = snapshot.ranking(request.name("group") if request.has("group") else EVERYONE)
+        return {"version": snapshot.version, "total": ranking.total(), "rows": ranking.page(offset, limit)}
+
+    def _when(self, request: Fields) -> Json:
+        clock = Clock(self._store, request.name("mat"), request.number("boot"))
+        return {"at": clock.instant(request.number("tick"))}
+
+    def _stream(self, request: Fields) -> Json:
+        low, high = request.number("from"), request.number("to")
+        require(1 <= high - low <= 1_000_000)
+        return Stream(self._store, request.name("mat")).survey(low, high)
+
+    def _changes(self, request: Fields) -> Json:
+        snapshot = self._snapshot(request)
+        earlier = self._history.at(request.number("since", 0, snapshot.version))
+        return {"version": snapshot.version, "bibs": snapshot.changed_since(earlier)}
