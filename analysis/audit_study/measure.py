@@ -33,6 +33,10 @@ GROUPS = {
         "py": ["street_lamps", "ice_rink", "project_slack", "order_book"],
         "java": ["steady_stretch", "round_robin", "bridge_closures", "best_fit"],
     },
+    "held_out": {
+        "py": ["brackets", "spelling", "justify", "page_faults", "connect_four", "poker"],
+        "java": ["look_and_say", "roman", "convex_hull", "life", "polynomials", "nested_store"],
+    },
 }
 GRAMMARS = {"py": "python", "java": "java"}
 KINDS = ("copy", "auto", "independent")  # disguised by a model, refactored by a script, and neither
