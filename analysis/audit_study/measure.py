@@ -173,15 +173,15 @@ def against_original(detector: Detector, problem: str, folder: str) -> dict[str,
     return {kind: [score for (name, _), score in scores if name.startswith(kind)] for kind in KINDS}
 
 
-def _pools(detector: Detector, study: str) -> Iterator[tuple[str, dict[str, list[float]]]]:
+def pools(detector: Detector, study: str) -> Iterator[tuple[str, dict[str, list[float]]]]:
     if study == "programs":
         yield from ((suffix, whole_programs(detector, suffix)) for suffix in GRAMMARS)
         return
     found = {
         each: against_original(detector, each, study) for group in GROUPS[study].values() for each in group
     }
-    pools = {problem: [problem] for problem in found} | GROUPS[study] | {"all": list(found)}
-    for title, problems in pools.items():
+    groups = {problem: [problem] for problem in found} | GROUPS[study] | {"all": list(found)}
+    for title, problems in groups.items():
         yield title, {kind: [score for each in problems for score in found[each][kind]] for kind in KINDS}
 
 
@@ -197,12 +197,12 @@ def report(study: str, name: str, detector: Detector) -> Iterator[str]:
         if name == "engram":
             yield f"copies: {_verdicts(copies)}; unrelated: {_verdicts(others)}"
     elif study != "prose":
-        for title, found in _pools(detector, study):
+        for title, found in pools(detector, study):
             area = auc(found["copy"], found["independent"])
             recall = recall_at_no_false_alarm(found["auto"], found["independent"])
             yield f"{title}: AUC {area:.3f} disguised by a model, recall {recall:.0%} refactored"
         if name == "engram":
-            for title, found in _pools(verdict_scores, study):
+            for title, found in pools(verdict_scores, study):
                 yield f"{title}: " + "; ".join(f"{kind}: {_verdicts(found[kind])}" for kind in KINDS)
     elif name == "engram":
         for kind, texts in tomllib.loads((HERE / "retold.toml").read_text()).items():

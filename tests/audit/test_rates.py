@@ -140,6 +140,15 @@ def test_disguised_programs_rank_above_independent_ones(suffix):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("suffix", measure.GRAMMARS)
+def test_the_held_out_figures_hold(suffix):
+    found = dict(measure.pools(measure.engram_scores, "held_out"))[suffix]
+    assert measure.auc(found["copy"], found["independent"]) >= 0.91
+    assert measure.recall_at_no_false_alarm(found["auto"], found["independent"]) == 1
+    assert max(found["independent"]) < REVIEW
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", measure.PROGRAMS)
 def test_the_python_programs_of_a_problem_and_their_disguises_agree(tmp_path, problem):
     files, sample = measure.with_refactorings(problem, "py"), measure.programs(problem)["input"]
