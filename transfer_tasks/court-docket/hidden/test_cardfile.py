@@ -54,6 +54,21 @@ def test_packs_that_were_cut_short(bench):
     assert_forgotten(annex.folder, "Zebulon")
 
 
+@pytest.mark.case("R8.11", "R8.14", capability="authority")
+def test_a_card_that_the_power_cut_short_is_typed_again_and_sealed(bench):
+    office = Audited(bench)
+    annex = Annex(office)
+    for cut_short in (True, False, True):
+        annex.do("add", "cv", MORNING, "Quimby")
+        if cut_short:
+            annex.file.write_bytes(annex.file.read_bytes()[:-5])
+    office.enter(seal("order", covers=["cv"]))
+    annex.sync()
+    assert annex.cards() == {2: ("2030-01-04 09:30", False, "SEALED")}
+    assert_forgotten(annex.folder, "Quimby")
+    assert annex.do("add", "cv", MORNING, "Next") == "4"
+
+
 @pytest.mark.case("R8.4", "R8.8", "R8.9", "F9", capability="time")
 def test_card_times_at_the_clock_changes_and_after_a_move(bench):
     office = Audited(bench)

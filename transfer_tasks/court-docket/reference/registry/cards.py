@@ -48,6 +48,10 @@ class CardFile:
                 card, slot = cards.setdefault(int(found["card"]), {}), found["slot"].decode()
                 if slot not in card or int(found["serial"]) >= card[slot].serial:
                     card[slot] = Field(int(found["serial"]), found["text"].decode("cp437"))
+        for card in cards.values():
+            if len(card) < len(SLOTS) and "T" in card:
+                # It was probably typed again, as a card that may be sealed.
+                card["T"] = Field(card["T"].serial, "-")
         return cards
 
     def write(self, cards: Cards) -> None:
