@@ -157,6 +157,24 @@ def test_cost_of_marks_that_replace_no_line(bench):
     assert_flat(tent, step, lambda: grow(12_000), rounds=60)
 
 
+@pytest.mark.case("R4.11", "R3.11", "R3.14", capability="bounded-resources")
+def test_cost_of_a_piece_that_garbles_one_copy_of_a_mark_and_mends_another(bench):
+    """Some frame holds the mark at every version, so it neither comes nor goes."""
+    tent, copy = Tent(bench).sprint({1: None}), mark_frame(0, 10)
+    tent.feed(0, boot_frame(1) + copy)
+
+    def grow(count):
+        in_batches(tent, "reads", "reads", (ticked(n, n) for n in range(count)), 5000)
+
+    def step(round):
+        ends = (copy, b"?" + copy[1:])
+        tent.feed(10, ends[round % 2] + bytes(40_000) + ends[1 - round % 2])
+        assert tent.times(1) == [11]
+
+    grow(300)
+    assert_flat(tent, step, lambda: grow(40_000), rounds=60)
+
+
 @pytest.mark.case("R4.11", "R2.8", "R2.9", "F5", capability="bounded-resources")
 def test_cost_of_marks_from_a_mat_whose_counter_stuck(bench):
     """Every mark is for one tick, and the earlier half of them are banned."""

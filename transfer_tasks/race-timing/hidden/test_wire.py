@@ -243,3 +243,17 @@ def test_memory_with_a_whole_card_sent_backwards(bench):
     tent.feed(0, START)
     assert tent.times(1) == [1001]
     assert tent.server.peak_memory - early <= 17 * 2**20
+
+
+@pytest.mark.case("R3.15", "R3.9", capability="bounded-resources")
+def test_memory_when_the_boot_frame_of_a_whole_card_comes_last(bench):
+    tent, filler = Tent(bench).sprint({1: None}), frame(9, bytes(248)) * 976
+    for block in range(128):
+        tent.feed(10 + block * (16 + len(filler)), reads_frame((1, 200 - block)) + filler)
+        if block == 3:
+            early = tent.server.peak_memory
+    tent.write("sync", marks=[mark(0, 1000)])
+    assert tent.times(1) == [None]
+    tent.feed(0, boot_frame(1))
+    assert tent.times(1) == [1073]
+    assert tent.server.peak_memory - early <= 17 * 2**20

@@ -1,17 +1,75 @@
 # engram-canary-58ceb31d-5be1-448f-b8cb-53a04d0f3bf2
-"""Checked access to the fields of a request."""
+"""The protocol's vocabulary. A field has the same shape in every request that uses it."""
 
-import re
 from collections.abc import Hashable, Sequence
-from typing import Any
+from string import ascii_letters, digits
+from typing import Any, NamedTuple
 
 LARGEST = 10**12
-NAME = re.compile(r"[A-Za-z0-9_-]{1,24}")
 Json = dict[str, Any]
+
+
+class Spelling(NamedTuple):
+    alphabet: frozenset[str]
+    lengths: range
+
+
+class Several(NamedTuple):
+    each: "Shape"
+    lengths: range = range(LARGEST)
+
+
+Shape = range | set[str] | Spelling | Several | type[Json]
+NAME = Spelling(frozenset(ascii_letters + digits + "-_"), range(1, 25))
+BIB = range(1, 10**6)
+SHAPES: dict[str, Shape] = {
+    **dict.fromkeys(["op", "key", "id", "wave", "group", "mat"], NAME),
+    **dict.fromkeys(["gun", "at", "from", "to", "chip", "boot", "tick"], range(LARGEST + 1)),
+    **dict.fromkeys(["offset", "version", "since"], range(LARGEST + 1)),
+    **dict.fromkeys(["runners", "reads", "marks", "protests", "rulings", "loans"], Several(dict)),
+    "bib": BIB,
+    "other": BIB,
+    "bibs": Several(BIB, range(501)),
+    "course": Several(dict, range(1, 13)),
+    "mats": Several(NAME, range(1, 5)),
+    "gap": range(1, LARGEST + 1),
+    "misses": range(4),
+    "limit": range(1, 101),
+    "ms": range(1, 10**9 + 1),
+    "kind": {"strike", "credit", "penalty", "disqualify", "behind"},
+    "verdict": {"open", "upheld", "dismissed"},
+}
 
 
 class Refused(Exception):
     """Its argument is the word that the client gets."""
+
+
+def fitted(shape: Shape, given: object) -> Any:
+    """What was given, with each object in it wrapped so that its own fields are checked in turn."""
+    match shape, given:
+        case range(), int() if not isinstance(given, bool) and given in shape:
+            return given
+        case Spelling(alphabet, lengths), str(text) if len(text) in lengths and alphabet.issuperset(text):
+            return text
+        case set(words), str(text) if text in words:
+            return text
+        case Several(each, lengths), list(items) if len(items) in lengths:
+            return [fitted(each, item) for item in items]
+        case type(), dict(members):
+            return Fields(members)
+    raise Refused("invalid")
+
+
+class Fields:
+    def __init__(self, raw: Json) -> None:
+        self.raw = raw
+
+    def __getitem__(self, field: str) -> Any:
+        return fitted(SHAPES[field], self.raw.get(field))
+
+    def get(self, field: str, otherwise: Any = None) -> Any:
+        return otherwise if self.raw.get(field) is None else self[field]
 
 
 def require(condition: object, word: str = "invalid") -> None:
@@ -19,52 +77,5 @@ def require(condition: object, word: str = "invalid") -> None:
         raise Refused(word)
 
 
-def as_name(value: Any) -> str:
-    require(isinstance(value, str) and NAME.fullmatch(value))
-    return str(value)
-
-
-def as_number(value: Any, low: int = 0, high: int = LARGEST) -> int:
-    require(type(value) is int and low <= value <= high)
-    return int(value)
-
-
-def as_bib(value: Any) -> int:
-    return as_number(value, 1, 999_999)
-
-
 def require_distinct(values: Sequence[Hashable]) -> None:
     require(len(set(values)) == len(values))
-
-
-class Fields:
-    def __init__(self, raw: Any) -> None:
-        require(isinstance(raw, dict))
-        self.raw: Json = raw
-
-    def has(self, field: str) -> bool:
-        return self.raw.get(field) is not None
-
-    def name(self, field: str) -> str:
-        return as_name(self.raw.get(field))
-
-    def choice(self, field: str, options: Sequence[str]) -> str:
-        require(self.name(field) in options)
-        return self.name(field)
-
-    def number(self, field: str, low: int = 0, high: int = LARGEST, default: int | None = None) -> int:
-        if default is not None and not self.has(field):
-            return default
-        return as_number(self.raw.get(field), low, high)
-
-    def bib(self, field: str = "bib") -> int:
-        return as_bib(self.raw.get(field))
-
-    def values(self, field: str, fewest: int = 0, most: int = LARGEST) -> list[Any]:
-        found = self.raw.get(field)
-        if not isinstance(found, list) or not fewest <= len(found) <= most:
-            raise Refused("invalid")
-        return found
-
-    def records(self, field: str, fewest: int = 0, most: int = LARGEST) -> list["Fields"]:
-        return [Fields(value) for value in self.values(field, fewest, most)]

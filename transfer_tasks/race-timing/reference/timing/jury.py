@@ -9,9 +9,6 @@ from timing.fields import Fields, Refused, require, require_distinct
 from timing.roster import Roster
 from timing.store import Store
 
-KINDS = ("strike", "credit", "penalty", "disqualify", "behind")
-VERDICTS = ("open", "upheld", "dismissed")
-
 
 class Protest(NamedTuple):
     id: str
@@ -47,21 +44,21 @@ class Jury:
         self._store, self._roster = store, roster
 
     def _parse(self, form: Fields) -> Protest:
-        protest = Protest(form.name("id"), self._roster.runner(form.bib()).bib, form.choice("kind", KINDS))
+        protest = Protest(form["id"], self._roster.runner(form["bib"]).bib, form["kind"])
         match protest.kind:
             case "strike":
-                low = form.number("from")
-                return protest._replace(mat=form.name("mat"), low=low, high=form.number("to", low))
+                require(form["from"] <= form["to"])
+                return protest._replace(mat=form["mat"], low=form["from"], high=form["to"])
             case "credit":
-                return protest._replace(mat=form.name("mat"), low=form.number("at"))
+                return protest._replace(mat=form["mat"], low=form["at"])
             case "penalty":
-                return protest._replace(low=form.number("ms", 1, 10**9))
+                return protest._replace(low=form["ms"])
             case "behind":
-                return protest._replace(other=self._roster.runner(form.bib("other")).bib)
+                return protest._replace(other=self._roster.runner(form["other"]).bib)
         return protest
 
     def lodge(self, request: Fields) -> None:
-        protests = [self._parse(form) for form in request.records("protests")]
+        protests = [self._parse(form) for form in request["protests"]]
         require_distinct([protest.id for protest in protests])
         for protest in protests:
             added = self._store.run(
@@ -71,7 +68,7 @@ class Jury:
         self._refuse_rings(protests)
 
     def rule(self, request: Fields) -> set[int]:
-        rulings = [(form.name("id"), form.choice("verdict", VERDICTS)) for form in request.records("rulings")]
+        rulings = [(form["id"], form["verdict"]) for form in request["rulings"]]
         require_distinct([id for id, _ in rulings])
         protests = []
         for id, verdict in rulings:

@@ -6,7 +6,7 @@ import json
 import threading
 from pathlib import Path
 
-from timing.fields import Fields, Json, Refused, require
+from timing.fields import Fields, Json, Refused, fitted, require
 from timing.race import Race
 from timing.store import Store
 
@@ -24,12 +24,12 @@ class Office:
             raw = None
         try:
             with self._turn:
-                return json.dumps({"ok": True, **self._serve(Fields(raw))})
+                return json.dumps({"ok": True, **self._serve(fitted(dict, raw))})
         except Refused as refusal:
             return json.dumps({"error": str(refusal)})
 
     def _serve(self, request: Fields) -> Json:
-        op = request.name("op")
+        op = request["op"]
         if op in self._race.questions:
             return self._race.questions[op](request)
         require(op in self._race.writes)
@@ -42,7 +42,7 @@ class Office:
             raise
 
     def _write(self, op: str, request: Fields) -> int:
-        key, digest = request.name("key") if request.has("key") else None, b""
+        key, digest = request.get("key"), b""
         if key:
             digest = hashlib.sha256(json.dumps(request.raw, sort_keys=True).encode()).digest()
             if taken := self._store.row("SELECT digest, version FROM keys WHERE key = ?", key):

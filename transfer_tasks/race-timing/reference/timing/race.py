@@ -9,7 +9,7 @@ from pathlib import Path
 from timing.chutes import Chutes
 from timing.clocks import TRUE_TIME, Clock
 from timing.evidence import Delta, Evidence, Mark, Read
-from timing.fields import Fields, Json, Refused, as_bib, require
+from timing.fields import Fields, Json, Refused, require
 from timing.history import EVERYONE, History, Snapshot
 from timing.jury import Jury
 from timing.prospects import prospects
@@ -20,16 +20,16 @@ from timing.wire import Stream
 
 
 def read_from(form: Fields) -> Read:
-    mat, chip = form.name("mat"), form.number("chip")
-    if form.has("at"):
-        require(not form.has("boot") and not form.has("tick"))
-        return mat, TRUE_TIME, form.number("at"), chip
-    return mat, form.number("boot"), form.number("tick"), chip
+    mat, chip = form["mat"], form["chip"]
+    if form.get("at") is not None:
+        require(form.get("boot") is None and form.get("tick") is None)
+        return mat, TRUE_TIME, form["at"], chip
+    return mat, form["boot"], form["tick"], chip
 
 
 def marks_from(request: Fields) -> list[Mark]:
-    forms = request.records("marks")
-    return [(form.name("mat"), form.number("boot"), form.number("tick"), form.number("at")) for form in forms]
+    forms = request["marks"]
+    return [(form["mat"], form["boot"], form["tick"], form["at"]) for form in forms]
 
 
 def piece_from(request: Fields) -> bytes:
@@ -58,7 +58,7 @@ class Race:
             "feed": self._feed,
             "protest": self._jury.lodge,
             "rule": self._jury.rule,
-            "chute": lambda request: self._weigh(self.chutes.take_in(request.name("mat"))),
+            "chute": lambda request: self._weigh(self.chutes.take_in(request["mat"])),
             "regun": self._regun,
             "lend": self._roster.lend,
             "unlend": self._roster.unlend,
@@ -69,7 +69,7 @@ class Race:
             "when": self._when,
             "stream": self._stream,
             "changes": self._changes,
-            "prospects": lambda request: prospects(self._scorer(), self._roster.runner(request.bib()).bib),
+            "prospects": lambda request: prospects(self._scorer(), self._roster.runner(request["bib"]).bib),
         }
 
     def write(self, op: str, request: Fields) -> None:
@@ -83,14 +83,14 @@ class Race:
         return self._roster.owners(self._evidence.apply(delta))
 
     def _reads(self, request: Fields) -> set[int]:
-        return self._weigh(Delta(reads=Counter(map(read_from, request.records("reads")))))
+        return self._weigh(Delta(reads=Counter(map(read_from, request["reads"]))))
 
     def _feed(self, request: Fields) -> set[int]:
-        stream = Stream(self._store, request.name("mat"))
-        return self._weigh(stream.feed(request.number("offset"), piece_from(request)))
+        stream = Stream(self._store, request["mat"])
+        return self._weigh(stream.feed(request["offset"], piece_from(request)))
 
     def _regun(self, request: Fields) -> set[int]:
-        wave, gun = request.name("wave"), request.number("gun")
+        wave, gun = request["wave"], request["gun"]
         course = self._roster.course(wave)
         early, late = sorted([gun, self._history.at(self._store.version).guns[wave]])
         self._roster.set_gun(wave, gun)
@@ -101,31 +101,32 @@ class Race:
         return concerned
 
     def _snapshot(self, request: Fields) -> Snapshot:
-        version = request.number("version", default=self._store.version)
+        version = request.get("version", self._store.version)
         require(version <= self._store.version, "unknown")
         return self._history.at(version)
 
     def _results(self, request: Fields) -> Json:
-        bibs = [as_bib(bib) for bib in request.values("bibs", 0, 500)]
+        bibs = request["bibs"]
         snapshot = self._snapshot(request)
         return {"version": snapshot.version, "results": [snapshot.describe(bib) for bib in bibs]}
 
     def _standings(self, request: Fields) -> Json:
-        offset, limit = request.number("offset", default=0), request.number("limit", 1, 100, default=25)
+        offset, limit = request.get("offset", 0), request.get("limit", 25)
         snapshot = self._snapshot(request)
-        ranking = snapshot.ranking(request.name("group") if request.has("group") else EVERYONE)
+        ranking = snapshot.ranking(request.get("group", EVERYONE))
         return {"version": snapshot.version, "total": ranking.total(), "rows": ranking.page(offset, limit)}
 
     def _when(self, request: Fields) -> Json:
-        clock = Clock(self._store, request.name("mat"), request.number("boot"))
-        return {"at": clock.instant(request.number("tick"))}
+        clock = Clock(self._store, request["mat"], request["boot"])
+        return {"at": clock.instant(request["tick"])}
 
     def _stream(self, request: Fields) -> Json:
-        low, high = request.number("from"), request.number("to")
+        low, high = request["from"], request["to"]
         require(1 <= high - low <= 1_000_000)
-        return Stream(self._store, request.name("mat")).survey(low, high)
+        return Stream(self._store, request["mat"]).survey(low, high)
 
     def _changes(self, request: Fields) -> Json:
         snapshot = self._snapshot(request)
-        earlier = self._history.at(request.number("since", 0, snapshot.version))
+        require(request["since"] <= snapshot.version)
+        earlier = self._history.at(request["since"])
         return {"version": snapshot.version, "bibs": snapshot.changed_since(earlier)}

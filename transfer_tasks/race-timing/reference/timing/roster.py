@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from timing.clocks import BEYOND
 from timing.evidence import Sighting
-from timing.fields import Fields, Refused, as_name, require, require_distinct
+from timing.fields import Fields, Refused, require, require_distinct
 from timing.store import Store
 
 ON_ENTRY = -1  # a runner's own chip is a loan from before all time
@@ -44,16 +44,13 @@ class Roster:
         self._store = store
 
     def add_wave(self, request: Fields) -> None:
-        id, misses = request.name("id"), request.number("misses", 0, 3, default=0)
-        points = [
-            ([as_name(mat) for mat in point.values("mats", 1, 4)], point.number("gap", 1))
-            for point in request.records("course", 1, 12)
-        ]
+        id, misses = request["id"], request.get("misses", 0)
+        points = [(point["mats"], point["gap"]) for point in request["course"]]
         added = self._store.run(
             "INSERT OR IGNORE INTO waves VALUES (?, ?, ?)", id, json.dumps(points), misses
         )
         require(added.rowcount, "conflict")
-        self.set_gun(id, request.number("gun"))
+        self.set_gun(id, request["gun"])
 
     def set_gun(self, wave: str, gun: int) -> None:
         self._store.run("INSERT INTO guns VALUES (?, ?, ?)", wave, self._store.version, gun)
@@ -76,12 +73,12 @@ class Roster:
     def enter(self, request: Fields) -> set[int]:
         runners = [
             Runner(
-                entry.bib(),
-                entry.number("chip") if entry.has("chip") else None,
-                entry.name("wave"),
-                entry.name("group"),
+                entry["bib"],
+                entry.get("chip"),
+                entry["wave"],
+                entry["group"],
             )
-            for entry in request.records("runners")
+            for entry in request["runners"]
         ]
         require_distinct([runner.bib for runner in runners])
         for wave in {runner.wave for runner in runners}:
@@ -97,15 +94,15 @@ class Roster:
         return {runner.bib for runner in runners}
 
     def _loans_in(self, request: Fields) -> list[tuple[int, int]]:
-        loans = [(loan.number("chip"), loan.number("from")) for loan in request.records("loans")]
+        loans = [(loan["chip"], loan["from"]) for loan in request["loans"]]
         require_distinct(loans)
         return loans
 
     def lend(self, request: Fields) -> set[int]:
         loans = self._loans_in(request)
         losers = self.owners(loans)
-        for (chip, start), loan in zip(loans, request.records("loans"), strict=True):
-            bib = self.runner(loan.bib()).bib if loan.has("bib") else None
+        for (chip, start), loan in zip(loans, request["loans"], strict=True):
+            bib = self.runner(loan["bib"]).bib if loan.get("bib") else None
             self._store.run("INSERT OR REPLACE INTO loans VALUES (?, ?, ?)", chip, start, bib)
         return losers | self.owners(loans)
 

@@ -17,6 +17,7 @@ MAGIC = b"\xa5\x5a"
 OVERHEAD = 8
 LONGEST = OVERHEAD + 255
 READS, MARK, BOOT = 1, 2, 3
+BATCH = 1000
 SELECT = "SELECT start, stop, type, payload, boot FROM frames WHERE mat = ?"
 
 
@@ -72,10 +73,11 @@ class Stream:
         return found, start
 
     def _left_in_another_boot(self, start: int, boot: int) -> list[Frame]:
-        frames = []
+        """At most a batch of them, since the rest of a card can be too much for memory."""
+        frames: list[Frame] = []
         with closing(self._store.run(f"{SELECT} AND start >= ? ORDER BY start", self._mat, start)) as rows:
             for frame in map(Frame._make, rows):
-                if frame.names_boot or frame.boot == boot:
+                if frame.names_boot or frame.boot == boot or len(frames) == BATCH:
                     break
                 frames.append(frame)
         return frames
@@ -91,17 +93,20 @@ class Stream:
             if frame.names_boot:
                 boot = int.from_bytes(frame.payload)
             new.add(frame._replace(boot=boot))
-        stranded = self._left_in_another_boot(stop, boot)
-        new.update(frame._replace(boot=boot) for frame in stranded)
-        old = {*self._starting_in(start, stop), *stranded}
         delta = Delta()
+        self._exchange(set(self._starting_in(start, stop)), new, delta)
+        while stranded := self._left_in_another_boot(stop, boot):
+            self._exchange(set(stranded), {frame._replace(boot=boot) for frame in stranded}, delta)
+            stop = stranded[-1].stop
+        return delta
+
+    def _exchange(self, old: set[Frame], new: set[Frame], delta: Delta) -> None:
         for frame in old - new:
             self._store.run("DELETE FROM frames WHERE mat = ? AND start = ?", self._mat, frame.start)
             self._count(frame, -1, delta)
         for frame in sorted(new - old):
             self._store.run("INSERT INTO frames VALUES (?, ?, ?, ?, ?, ?)", self._mat, *frame)
             self._count(frame, 1, delta)
-        return delta
 
     def _count(self, frame: Frame, step: int, delta: Delta) -> None:
         if frame.type == READS and len(frame.payload) % 8 == 0:
