@@ -191,6 +191,17 @@ def test_tally_goes_missing_and_starts_afresh(bench):
     follow(office, auction, "sell PD7 0 cy; land A PD7 ling 5 3")
 
 
+@pytest.mark.case("R7.4", "R7.1", capability="migration")
+def test_the_database_is_lost_and_restored_more_than_once(bench):
+    """Each time the file is new, so whatever SQLite counts in it starts again from the same number."""
+    office, auction = market(bench)
+    follow(office, auction, "")
+    for number in range(3):
+        follow(office, auction, f"backup; land N{number} PD7 cod 7 11; strike B")
+        (auction.folder / "tally.db").unlink()
+        follow(office, auction, "restore")
+
+
 @pytest.mark.case("R7.9", "R7.4", capability="migration")
 @pytest.mark.parametrize("before, after", [("", "strike A"), ("tidy; ", "strike A"), ("backup; ", "restore")])
 def test_a_pull_is_killed_at_each_write_and_the_auction_carries_on(bench, before, after):
