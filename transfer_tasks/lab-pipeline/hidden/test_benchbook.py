@@ -140,6 +140,31 @@ def test_a_refused_sync_leaves_the_last_one_standing(bench):
     lab.run()
 
 
+@pytest.mark.case("R9.1", "R9.7", capability="domain")
+def test_a_lost_volume_erases_no_history(bench):
+    room = Room(bench)
+    room.write("nk add 1 mix a")
+    room.close()
+    lab = room.sync()
+    room.write("nk add 10 mix a")
+    (room.folder / "book.1").unlink()
+    lab.refuse(SYNC, "unknown")
+    lab.look("A", ul=1)
+    lab.run()
+
+
+@pytest.mark.case("R9.3", "R9.8", "R1.14", capability="domain")
+def test_a_whole_plate_is_rinsed_at_the_desk_but_not_in_the_book(bench):
+    room = Room(bench)
+    room.write("nk in 50 s1 q:a1", "nk rinse q", "nk add 3 mix q", "nk move all q:a1 a")
+    lab = room.sync()
+    lab.look("Q:B2", ul=3, lots=["MIX"])
+    lab.look("A", ul=50, samples=[], lots=["MIX"])
+    room.write("nk in 50 s2 q")
+    lab.refuse(SYNC, "unknown")
+    lab.run()
+
+
 @pytest.mark.case("R9.6", capability="graphs")
 def test_steps_fall_among_the_entries_of_the_desk(bench):
     bench.env["TZ"] = "EAST-9"

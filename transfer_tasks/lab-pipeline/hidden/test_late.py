@@ -29,6 +29,7 @@ def test_a_second_upload_undoes_no_correction(bench):
     lab.do("strike", ids=["d", "d"])
     lab.record(*upload)
     lab.refuse(op("record", entries=[fill("a", "s2", id="f")]), "conflict")
+    lab.refuse(op("record", entries=[fill("a", "s1", id="f", at=present)]), "conflict")
     lab.expect(op("look", vessel="a", at=present), samples=["s2"], lots=[], ul=100)
     lab.do("strike", ids=["r", "d"])
     lab.record(*upload)
@@ -168,6 +169,21 @@ def test_a_narrow_recall_of_a_common_lot_costs_its_window(bench):
             lab.spoiled(f"r{turn % 25}")
 
     costs_the_same(bench, scenario, 3500)
+
+
+@pytest.mark.case("R3.8", "R3.9", capability="bounded-resources")
+def test_other_recalls_of_a_lot_make_a_look_no_dearer(bench):
+    def scenario(lab, size):
+        for n in range(size):
+            lab.do("recall", id=f"n{n}", lot="water", until=10 * n + 5, **{"from": 10 * n})
+        middle = 10 * (size // 2)
+        lab.record(dose("a", "water", at=middle + 2), dose("b", "water", at=middle + 7))
+        yield
+        for _ in range(400):
+            lab.look("a", tainted=True)
+            lab.look("b", tainted=False)
+
+    costs_the_same(bench, scenario, 2500)
 
 
 @pytest.mark.case("R3.13", capability="bounded-resources")

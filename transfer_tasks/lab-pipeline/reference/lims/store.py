@@ -32,8 +32,9 @@ CREATE TABLE movements (vessel TEXT, moment INT, ul INT, PRIMARY KEY (vessel, mo
 CREATE TABLE balances (vessel TEXT PRIMARY KEY, washed INT, ul INT) WITHOUT ROWID;
 
 CREATE TABLE recalls (id TEXT PRIMARY KEY, lot TEXT, start INT, stop INT, strength INT) WITHOUT ROWID;
-CREATE INDEX recalls_by_lot ON recalls (lot);
 CREATE INDEX recalls_by_strength ON recalls (strength);
+CREATE TABLE recalled_spans (lot TEXT, middle INT, strength INT, recalls INT,
+    PRIMARY KEY (lot, middle, strength)) WITHOUT ROWID;
 
 CREATE TABLE readings (id TEXT PRIMARY KEY, vessel TEXT, moment INT, assay TEXT, control INT, value INT,
     spoiled INT DEFAULT 0, finding TEXT, uncleared INT) WITHOUT ROWID;
