@@ -4,20 +4,29 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from string import ascii_letters
+from typing import Any, TypeVar, cast
 
 Json = dict[str, Any]
 
 LAST_HOUR = 999_999
 MOST_KG = 10**9
-NAME = re.compile(r"[A-Za-z0-9_-]{1,32}")
-STATUSES = {"invalid": 400, "unknown": 404, "conflict": 409, "short": 409}
+NAME_LETTERS = frozenset(ascii_letters + "0123456789_-")
+Kind = TypeVar("Kind")
 
 
 class Refusal(Exception):
     def __init__(self, word: str, **details: object) -> None:
-        self.status = STATUSES[word]
-        self.body = {"error": word, **details}
+        self.body = {"error": word} | details
+
+    @property
+    def status(self) -> int:
+        match self.body["error"]:
+            case "invalid":
+                return 400
+            case "unknown":
+                return 404
+        return 409
 
 
 def require(condition: object, word: str = "invalid") -> None:
@@ -25,18 +34,22 @@ def require(condition: object, word: str = "invalid") -> None:
         raise Refusal(word)
 
 
+def exactly(kind: type[Kind], value: object) -> Kind:
+    """No subclass will do, since JSON's `true` is an int to Python."""
+    require(type(value) is kind)
+    return cast(Kind, value)
+
+
 def name(value: object) -> str:
-    if isinstance(value, str) and NAME.fullmatch(value):
-        return value
-    raise Refusal("invalid")
+    text = exactly(str, value)
+    require(0 < len(text) <= 32 and NAME_LETTERS.issuperset(text))
+    return text
 
 
 def number(value: object, least: int, most: int, default: int | None = None) -> int:
-    if value is None:
-        value = default
-    if type(value) is int and least <= value <= most:
-        return value
-    raise Refusal("invalid")
+    whole = exactly(int, default if value is None else value)
+    require(least <= whole <= most)
+    return whole
 
 
 def hour(value: object) -> int:
@@ -52,15 +65,13 @@ def digits(text: str | None) -> int | None:
 
 
 def record(value: object) -> Json:
-    if isinstance(value, dict):
-        return value
-    raise Refusal("invalid")
+    return exactly(dict, value)
 
 
 def items(value: object, least: int = 0, most: int = 5000) -> list[Any]:
-    if isinstance(value, list) and least <= len(value) <= most:
-        return value
-    raise Refusal("invalid")
+    listed = exactly(list, value)
+    require(least <= len(listed) <= most)
+    return listed
 
 
 def records(value: object, least: int = 0, most: int = 5000) -> list[Json]:
