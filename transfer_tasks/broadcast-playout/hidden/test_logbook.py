@@ -184,6 +184,24 @@ def test_memos_and_struck_lines_ride_along(bench):
     assert [each["id"] for each in office.items()] == ["d", "c", "new", "a", "b"]
 
 
+@pytest.mark.case("R7.5", "R7.9", "R7.13", capability="migration")
+def test_either_side_brings_back_what_was_removed(bench):
+    office = Office.agreed(bench, A, {**B, "cuts": [50], "title": "Dawn"}, C)
+    numbers = [row[0] for row in office.listed()]
+    office.site.ask(plan(C))
+    office.bridge()
+    office.clerk("recall", numbers[1])
+    office.site.ask(plan(C, {**A, "frames": 7}))
+    office.bridge()
+    assert [(each["id"], each["frames"], each.get("cuts"), each.get("title")) for each in office.items()] == [
+        ("b", 100, None, None),
+        ("c", 100, None, None),
+        ("a", 7, None, None),
+    ]
+    assert office.sheet() == ["B", "C", "A"]
+    assert [row[0] for row in office.listed()] == [*numbers[1:], numbers[0]]
+
+
 @pytest.mark.case("R7.7", "F8", capability="migration")
 def test_fields_merge_and_the_clerks_win_a_clash(bench):
     office = Office.agreed(bench, A, B, C)
@@ -367,6 +385,19 @@ def test_after_a_kill_the_desk_carries_on_from_what_it_sees(bench):
         assert contents(seen["items"]) == [("A", 200), ("B", length), ("C", 100)]
         office.bridge()
         assert office.lengths() == [("A", 300), ("B", {7: 100, 100: 7}[length])]
+
+
+@pytest.mark.case("R7.16", "R7.17", "F9", capability="migration")
+def test_a_removal_undone_after_a_kill_keeps_the_clerks_change(bench):
+    start = Office.agreed(bench, A, B)
+    start.clerk("length", start.number("A"), 11)
+    start.site.ask(plan(B))
+    for office in killed_bridges(start):
+        # While the line is still listed, neither side has seen anything of the killed bridge.
+        length = 11 if ("A", 11) in office.lengths() else 100
+        office.site.ask(plan(A, B))
+        office.bridge()
+        assert contents(office.items()) == office.lengths() == [("A", length), ("B", 100)]
 
 
 @pytest.mark.case("R7.16", "R7.17", "R7.12", capability="migration")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playout.daybook import EMPTY, DayBook, finish_journal
 from playout.fields import Json, Refusal
-from playout.merging import Agreement, merge, name_lines
+from playout.merging import Agreement, absorbed, merge, name_lines
 from playout.records import as_typed
 from playout.schedule import planned_items, replace_plan
 from playout.station import Station
@@ -71,7 +71,7 @@ def _reconcile(station: Station, day: Day, path: Path) -> Path:
         draft.write_bytes(content)
     elif draft.exists():
         draft.unlink()  # left by a bridge that was killed before it committed
-    agreements = as_read.dumps(), as_written.dumps()
+    agreements = absorbed(as_read, last, merged).dumps(), as_written.dumps()
     station.write("INSERT OR REPLACE INTO bridged VALUES (?, ?, ?, ?)", day.name, generation + 1, *agreements)
     return draft
 

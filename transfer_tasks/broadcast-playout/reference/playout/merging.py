@@ -62,3 +62,13 @@ def merge(plan: list[Json], before: dict[int, Meaning], now: Agreement) -> list[
     for name, item in kept.items():
         merged += [item, *added.get(name, [])]
     return merged
+
+
+def absorbed(now: Agreement, last: Agreement, merged: list[Json]) -> Agreement:
+    """A change to a line whose item the desk removed never reached the plan, so it stays a change."""
+    planned = {item["id"] for item in merged}
+    listing = {
+        number: meaning if now.ids[number] in planned else last.listing[number]
+        for number, meaning in now.listing.items()
+    }
+    return Agreement(listing, now.ids)
