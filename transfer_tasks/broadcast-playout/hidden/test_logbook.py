@@ -186,11 +186,11 @@ def test_memos_and_struck_lines_ride_along(bench):
 
 @pytest.mark.case("R7.5", "R7.9", "R7.13", capability="migration")
 def test_either_side_brings_back_what_was_removed(bench):
-    office = Office.agreed(bench, A, {**B, "cuts": [50], "title": "Dawn"}, C)
+    office = Office.agreed(bench, {**B, "cuts": [50], "title": "Dawn"}, A, C)
     numbers = [row[0] for row in office.listed()]
     office.site.ask(plan(C))
     office.bridge()
-    office.clerk("recall", numbers[1])
+    office.clerk("recall", numbers[0])
     office.site.ask(plan(C, {**A, "frames": 7}))
     office.bridge()
     assert [(each["id"], each["frames"], each.get("cuts"), each.get("title")) for each in office.items()] == [
@@ -199,7 +199,7 @@ def test_either_side_brings_back_what_was_removed(bench):
         ("a", 7, None, None),
     ]
     assert office.sheet() == ["B", "C", "A"]
-    assert [row[0] for row in office.listed()] == [*numbers[1:], numbers[0]]
+    assert [row[0] for row in office.listed()] == [numbers[0], numbers[2], numbers[1]]
 
 
 @pytest.mark.case("R7.7", "F8", capability="migration")
