@@ -92,6 +92,22 @@ def test_twenty_declarations_share_their_papers(bench):
     assert bytes_held(hall) <= 2 * one + SLACK
 
 
+@pytest.mark.case("R10.6", capability="bounded-resources")
+def test_twenty_declarations_of_sixty_rounds_stay_small(bench):
+    names, dice = [f"candidate-{n}" for n in range(60)], random.Random(60)
+    papers = [" ".join(dice.sample(names, 8)) for _ in range(1000)]
+    hall = Hall(bench).open(3, names, postal=papers)
+    hall.queue(("declare ward d1", {"revision": 1}))
+    one = bytes_held(hall)
+    for number in range(2, 21):
+        # A paper's last choice is dropped, which seldom alters the course.
+        hall.queue(hall.amend(postal={number: papers[number - 1].rpartition(" ")[0]}))
+        hall.queue((f"declare ward d{number}", {"revision": number}))
+    assert bytes_held(hall) <= 2 * one + SLACK
+    hall.queue(("shred ward", {"kept": list(range(1, 21))}))
+    assert bytes_held(hall) <= 2 * one + SLACK
+
+
 @pytest.mark.case("R10.7", capability="crash-safety")
 def test_a_killed_shred_takes_all_or_none(bench):
     looks = [f"count ward --at {number}" for number in (1, 3, 5, 4, 6)]

@@ -2,6 +2,7 @@
 """Counts a view from the nearest earlier count that took the same course, or else from its papers."""
 
 import json
+import zlib
 
 from hustings import workings
 from hustings.piles import Handful, SignedPiles, combined
@@ -83,13 +84,14 @@ def result_of(view: View) -> Result:
             *(view.contest.id, view.revision.number),
         )
         if declared:
-            valid, invalid, quota, rounds = json.loads(declared[0])
+            valid, invalid, quota, rounds = json.loads(zlib.decompress(declared[0]))
             return Result(valid, invalid, quota, [Round(*each) for each in rounds])
     return count_with(view, {}, "count")[0]
 
 
 def store_declared(view: View, result: Result) -> None:
+    """Compressed, since the tallies of sixty rounds can outweigh a small contest's papers."""
     view.db.run(
         "INSERT OR IGNORE INTO results VALUES (?, ?, ?)",
-        *(view.contest.id, view.revision.number, json.dumps(result)),
+        *(view.contest.id, view.revision.number, zlib.compress(json.dumps(result).encode())),
     )

@@ -29,7 +29,7 @@ CREATE TABLE sizes (
     contest INT, box TEXT, born INT, died INT, papers INT,
     PRIMARY KEY (contest, box, died)) WITHOUT ROWID;
 CREATE TABLE labels (contest INT, label TEXT, revision INT, PRIMARY KEY (contest, label)) WITHOUT ROWID;
-CREATE TABLE results (contest INT, revision INT, result TEXT, PRIMARY KEY (contest, revision));
+CREATE TABLE results (contest INT, revision INT, result BLOB, PRIMARY KEY (contest, revision));
 CREATE TABLE petitions (id INTEGER PRIMARY KEY, contest INT, name TEXT, base INT, UNIQUE (contest, name));
 CREATE TABLE findings (
     petition INT, box TEXT, serial INT, marks TEXT, was TEXT,
