@@ -245,3 +245,18 @@ def test_a_seeded_week_of_disruptions_and_changes(bench):
         air.change(dice.choice([on(*pair), off(*min(air.assignments()))]), force=dice.random() < 0.6)
     air.late()
     air.agree()
+
+
+@pytest.mark.case("R3.9", "R3.13", "R1.11", "R1.15", capability="time")
+def test_rest_goes_by_filed_times_before_a_duty_that_is_a_month_late(bench):
+    air = Airline()
+    air.add("dawn", at(0, 7))
+    air.add("day", at(0, 12), 5 * H, crew="ines")
+    air.add("next", at(1, 5), crew="ines")
+    air.delays = {"next": 30 * D}
+    air.open(bench)
+    # With `dawn` the duty is owed eleven and a half hours, and the timetable leaves ten and a half.
+    assert air.change(on("ines", "dawn"))["breaches"] == [breach("ines", "next", "rest")]
+    air.agree()
+    air.change(off("ines", "dawn"), force=False)
+    assert air.control.breaches() == []

@@ -36,7 +36,8 @@ WRITES: dict[tuple[str, str], Action] = {
 
 
 def _read(store: Store, action: Action, request: Request, **parts: str) -> Response:
-    with store.session(writing=False) as db:
+    # An offer must not be called expired while a write that began in time is still closing it.
+    with store.session(writing=action is swaps.show_offer) as db:
         return Response(200, action(db, request.query, **parts))
 
 

@@ -78,6 +78,9 @@ class Review:
                 waiting.clear()
                 return
             duty = Duty(draft, draft.duty_from(crew, following))
+            if newest:
+                # The rest after an altered duty goes by filed times, however late the next one is.
+                felt_until = later(felt_until, duty.report)
 
     def new_breaches(self) -> list[Breach]:
         found = []
