@@ -144,6 +144,29 @@ def test_a_sheet_appears_in_mid_season(bench):
     assert [slot for slot, _ in camera.taken] == [17, 19]
 
 
+@pytest.mark.case("R8.8", "R8.10", "R3.9", capability="unreliable-peers")
+def test_a_sheet_appears_before_a_lost_order_is_repeated(bench):
+    queue, cam, spec = Queue(bench, "cam spec"), Camera(bench), Camera(bench, "spec")
+    queue.book(wish("a", 1, (18, 19)), wish("b", 1, (18, 19), on="spec"))
+    cam.link = spec.link = "late"
+    queue.tick(18)
+    staff, signed = Staff(bench), []
+    staff("book cam 300107 1200 1210 ines")
+    cam.link = spec.link = "fine"
+    spec.on_order = lambda: signed.append(staff(f"who spec {at(18)}"))
+    queue.tick(18)
+    assert (cam.taken, staff(f"who cam {at(18)}")) == ([], "ines")
+    assert (spec.taken, set(signed)) == ([(18, "b")], {"queue"})
+
+
+@pytest.mark.case("R8.1", capability="domain")
+def test_an_instrument_named_dome_meets_every_booking(bench):
+    staff, queue = Staff(bench), Queue(bench, "cam Dome")
+    staff("book spec 300107 1200 1210 ines")
+    assert staff(f"who Dome {at(18)}") == "ines"
+    assert (closed_slots(queue, 10, 30, on="Dome"), closed_slots(queue, 10, 30)) == ([18], [])
+
+
 @pytest.mark.case("R8.8", "R8.9", capability="time")
 @pytest.mark.parametrize("clock", ["+0545", "-1100"])
 def test_the_queue_signs_first_and_for_its_slot_alone(bench, clock):

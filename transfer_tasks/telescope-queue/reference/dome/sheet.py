@@ -40,6 +40,7 @@ class Sheet:
         self._fading: list[tuple[int, int]] = []
         self._taken: defaultdict[str, SpanIndex[int]] = defaultdict(SpanIndex)
         self._listed: dict[int, tuple[str, list[Span]]] = {}
+        self._ours: set[tuple[str, Span]] = set()
 
     def catch_up(self, now: int) -> list[Span]:
         """The slots in which something may have changed."""
@@ -103,9 +104,11 @@ class Sheet:
             self._taken[name].remove(span, reference)
         self._changed += spans
         signature = self._signatures.get(reference)
-        if signature is None or signature.who == QUEUE:
+        if signature is None:
             return
-        if signature.fades is None or now < signature.fades:
+        if signature.who == QUEUE:
+            self._ours.update((signature.instrument, span) for span in signature.spans(self._offset))
+        elif signature.fades is None or now < signature.fades:
             name, spans = self._current_name(signature.instrument), signature.spans(self._offset)
             self._listed[reference] = name, spans
             for span in spans:
@@ -121,7 +124,8 @@ class Sheet:
     def signed_out(self, instrument: str, slot: int) -> bool:
         if not self._listed:
             return False
-        names = self._current_name(instrument), EVERY_INSTRUMENT
+        own = self._current_name(instrument)
+        names = list(self._taken) if own == EVERY_INSTRUMENT else [own, EVERY_INSTRUMENT]
         return any(any(self._taken[name].overlapping(slot, slot + 1)) for name in names)
 
     @contextmanager
@@ -135,8 +139,9 @@ class Sheet:
 
     def sign(self, instruments: list[str], slot: int) -> None:
         """Call it under the lock, having caught up under the lock."""
-        if self._heading and instruments:
-            numbered = enumerate(instruments, self._last_reference + 1)
+        unsigned = [name for name in instruments if (short_name(name), (slot, slot + 1)) not in self._ours]
+        if self._heading and unsigned:
+            numbered = enumerate(unsigned, self._last_reference + 1)
             with self._path.open("a", encoding="latin-1") as sheet:
                 sheet.write(
                     "".join(queue_record(number, name, slot, self._offset) for number, name in numbered)

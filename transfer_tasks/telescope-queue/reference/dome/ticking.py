@@ -56,7 +56,19 @@ class Ticker:
             slot = book.now // SLOT
             if book.planner.seating.horizon == slot:
                 self._start(book, slot, sightings)
-            return [exposure for exposure in _open_exposures(book) if exposure.slot == slot]
+            return self._sign_for(book, slot)
+
+    def _sign_for(self, book: Book, slot: int) -> list[Exposure]:
+        """Gives the slot's exposures that may be sent. The sheet can be newer than they are."""
+        cleared, instruments = [], []
+        for exposure in _open_exposures(book):
+            sharing = book.equipment.sharing(exposure.instrument, slot)
+            if exposure.slot == slot and not any(self._sheet.signed_out(name, slot) for name in sharing):
+                cleared.append(exposure)
+                instruments += sharing
+        # Before the commit: a signature with no exposure is harmless, and the reverse is not.
+        self._sheet.sign(instruments, slot)
+        return cleared
 
     def _settle(self, book: Book, exposure: Exposure, good: bool) -> None:
         book.database.execute(
@@ -73,8 +85,6 @@ class Ticker:
             if seen.state != "busy" and (name, seen.boot) not in in_doubt
         }
         chosen = dispatch.choose(book.planner, ready)
-        # Signed for first: a signature with no exposure is harmless, and the reverse is not.
-        self._sheet.sign([other for name in chosen for other in book.equipment.sharing(name, slot)], slot)
         book.planner.advance(book.unspent_from.raise_to(slot + 1))
         for name, request in chosen.items():
             exposure = Exposure(name, slot, request, sightings[name].boot, sightings[name].ticket + 1)
