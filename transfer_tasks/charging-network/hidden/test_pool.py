@@ -92,6 +92,7 @@ def test_the_old_controller_keeps_the_books_and_no_more(bench):
     estate.split("n", 16, adopt=False)
     assert main.refusal("plug", cars=[{"charger": "n1", "amps": 6}]) == "unknown"
     assert main.refusal("circuit", id="n") == "unknown"
+    assert main.refusal("install", chargers=[unit("n0")]) in ("unknown", "conflict")
     assert (main.shares(), main.step()) == ({}, {})
     record(main, sample(9, 100, "n0"))
     assert lines_of(main.do("bill", key="k")) == {"ida": [("s", 100, 3000)]}
@@ -121,6 +122,26 @@ def test_the_old_controller_holds_more_than_it_keeps(bench):
     estate.split("n", 24)
     estate.plug(n0=32)
     keep_going(estate, 200, deaf=["m0"])
+    estate.wait(30)
+    estate.agree()
+
+
+@pytest.mark.case("R10.3", "R10.8", "R4.3", capability="leases")
+@pytest.mark.parametrize(("deaf", "leaving", "arriving"), [("m0", "n0", "n1"), ("n0", "m0", "m1")])
+def test_a_split_while_the_supply_is_still_over_a_lowered_limit(bench, deaf, leaving, arriving):
+    """Neither side may hand room from one of its chargers to another while the whole is over."""
+    estate = Estate(bench, *parks(64, names="n"))
+    estate.plug(**{deaf: 32, leaving: 16})
+    estate.settle()
+    estate.rate("grid", 24)
+    estate.own["main"] = [24] * 3
+    estate.split("n", 12)
+    estate.unplug(leaving)
+    estate.plug(**{arriving: 16})
+    for name in [*estate.pool] * 2:
+        estate.round(name, deaf=[deaf])
+    for _ in range(4):
+        estate.round(deaf=[deaf])
     estate.wait(30)
     estate.agree()
 

@@ -25,6 +25,7 @@ def split(power: Power, name: str, top: Circuit, own: tuple[int, ...], now: int)
         "members": sorted(power.pool.neighbours),
         "borrowed": lent,
         "lent": borrowed,
+        "unreturned": [blend(now, _with_overrun, borrowed[p], root.slack(p, now)) for p in PHASES],
         "circuits": [{"id": root.id, "limit": list(own)}, *map(_described, power.site.branch(top))],
         "ratings": {circuit.id: circuit.rating for circuit in power.site.branch(top)},
         "chargers": [charger.plate.written() for charger in top.chargers.values()],
@@ -56,6 +57,11 @@ def _opening_loans(root: Circuit, top: Circuit, own: tuple[int, ...], now: int) 
     return lent, borrowed
 
 
+def _with_overrun(borrowed: int, slack: int) -> int:
+    """While the root is over its limit, the new side must find itself over as well, or it could rise."""
+    return borrowed + max(-slack, 0)
+
+
 def adopt(power: Power, parcel: Json, now: int) -> None:
     site, form = power.site, Form(parcel)
     circuits = site.draft_circuits(form.forms("circuits"))
@@ -71,5 +77,9 @@ def adopt(power: Power, parcel: Json, now: int) -> None:
     power.shares.set_wishes({site.chargers[id]: wish for id, wish in parcel["cars"]})
     power.pool.name = parcel["name"]
     power.pool.meet(parcel["members"])
-    borrowed, lent = ([revive(curve) for curve in parcel[side]] for side in ("borrowed", "lent"))
-    power.pool.neighbours[parcel["from"]] = Neighbour(borrowed=borrowed, offers={0: lent})
+    borrowed, lent, unreturned = (
+        [revive(curve) for curve in parcel[side]] for side in ("borrowed", "lent", "unreturned")
+    )
+    power.pool.neighbours[parcel["from"]] = Neighbour(
+        borrowed=borrowed, unreturned=unreturned, offers={0: lent}
+    )
