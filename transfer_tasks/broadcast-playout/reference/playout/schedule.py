@@ -107,13 +107,11 @@ class Edit:
 
     def _neighbourhoods(self) -> list[tuple[int, int]]:
         """The changed stretches, joined where the windows around them would meet."""
-        joined: list[tuple[int, int]] = []
-        for start, stop in sorted(self._changed):
-            if joined and start <= joined[-1][1] + 2 * self._station.widest_window:
-                joined[-1] = joined[-1][0], max(joined[-1][1], stop)
-            else:
-                joined.append((start, stop))
-        return joined
+        starts, stops = (sorted(span[end] for span in self._changed) for end in (0, 1))
+        reach = 2 * self._station.widest_window
+        gaps = [index for index in range(1, len(starts)) if starts[index] - stops[index - 1] > reach]
+        cuts = [0, *gaps, len(starts)] if starts else []
+        return [(starts[first], stops[after - 1]) for first, after in pairwise(cuts)]
 
 
 def planned_items(station: Station, day: Day) -> list[Json]:

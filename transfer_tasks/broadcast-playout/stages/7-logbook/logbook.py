@@ -236,14 +236,21 @@ def obey(book, verb, *a):
     return [str(num(r, NO))]
 
 
+def seize(fd):
+    try:
+        fcntl.flock(fd, fcntl.LOCK_NB + fcntl.LOCK_EX)
+    except OSError:
+        raise Stop("BOOK IN USE") from None
+
+
 def run(folder, day, *words):
     os.makedirs(folder, exist_ok=True)
-    with open(os.path.join(folder, "BOOK.LCK"), "a") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            raise Stop("BOOK IN USE") from None
+    fd = os.open(f"{folder}/BOOK.LCK", os.O_WRONLY | os.O_CREAT, 0o666)
+    try:
+        seize(fd)
         return obey(Book(folder, day), *words)
+    finally:
+        os.close(fd)
 
 
 if __name__ == "__main__":
