@@ -4,6 +4,7 @@ import ast
 import re
 
 MARK = re.compile(r"  # from stage (\d+)$")
+DEFINITION = re.compile(r"\s*(def|class|import|from) ")
 
 
 def as_of(source: str, stage: int) -> str:
@@ -21,6 +22,14 @@ def as_of(source: str, stage: int) -> str:
             first -= 1
         withheld.update(range(first, span.stop))
     return "\n".join(MARK.sub("", line) for number, line in enumerate(lines, 1) if number not in withheld)
+
+
+def only_adds_definitions(source: str, stage: int) -> bool:
+    """Whether that stage leaves the helpers of earlier stages as they were."""
+    arriving = [
+        line for line in source.split("\n") if (found := MARK.search(line)) and int(found[1]) == stage
+    ]
+    return all(map(DEFINITION.match, arriving))
 
 
 def _span(statement: ast.stmt) -> range:

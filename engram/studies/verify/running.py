@@ -9,7 +9,7 @@ from engram.files import lay_over, read_text, scratch_folder
 from engram.grading.grader import Grader
 from engram.grading.verdicts import Grade
 from engram.tasks.spec import Trap
-from engram.tasks.staging import as_of
+from engram.tasks.staging import as_of, only_adds_definitions
 from engram.tasks.task import Task, revealed_at
 from engram.tasks.workspace import git, lay_reference, lay_starter
 
@@ -84,13 +84,16 @@ class Trial:
         if all(as_of(source, 1) == source for source in sources):
             return
         for stage in task.stages[:-1]:
+            due = task.checks_up_to(stage.number)
+            if all(only_adds_definitions(source, stage.number) for source in sources):
+                due = [check for check in due if revealed_at(check.file) == stage.number]
             with scratch_folder() as scratch:
                 lay_over(task.path, scratch / task.id)
                 for path in (scratch / task.id / "checks").rglob("*.py"):
                     path.write_text(as_of(read_text(path), stage.number), encoding="utf-8")
                 lay_reference(task, scratch / "reference")
                 grader = replace(self.grader, task=Task(scratch / task.id))
-                checks = await grader.check(scratch / "reference", task.checks_up_to(stage.number))
+                checks = await grader.check(scratch / "reference", due)
             if checks.failures:
                 self.problems.append(
                     f"as revealed at stage {stage.number}, the checks fail {_first_failure(checks)}"
