@@ -52,10 +52,11 @@ def test_the_bank_arm_alone_shows_the_effect_though_its_folder_is_edited_in_mid_
 
 
 def kill(process):
+    """Gives its descendants. One of Ray's takes a minute to end, so they are waited for together."""
     family = descendants(process)
     process.kill()
-    process.communicate()
-    wait_for(lambda: not any(map(is_alive, family)))
+    process.wait()
+    return family
 
 
 def finished_logs(run):
@@ -92,15 +93,15 @@ def test_an_evaluation_killed_in_each_phase_resumes_to_the_same_bank_and_rows(tm
     with Provider(script) as provider:
         words = ["evaluate", *write_config(tmp_path, provider), "--placebo", "--concurrency", 1]
         command(*words, "--out", "whole")
-        words, before = [*words, "--out", "killed"], {}
+        words, before, orphans = [*words, "--out", "killed"], {}, []
         for phase in phases:
             trap = phases[phase]
             held.clear()
-            process = start(tmp_path, *words)
+            process = start(tmp_path, *words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
             try:
                 wait_for(reached.get(phase, lambda: held))
             finally:
-                kill(process)
+                orphans += kill(process)
             assert finished_logs(run).items() >= before.items(), f"a finished job was redone before {phase}"
             assert not (run.path / "report.html").exists()
             words, before = ["resume", "killed"], finished_logs(run)
@@ -116,6 +117,7 @@ def test_an_evaluation_killed_in_each_phase_resumes_to_the_same_bank_and_rows(tm
 
     assert outcome("killed") == outcome("whole")
     assert [row["model_calls"] for row in rows(run.path)] == ["12", "12", "12", "6", "12"]
+    wait_for(lambda: not any(map(is_alive, orphans)))
 
 
 @pytest.mark.slow
@@ -127,13 +129,15 @@ def test_a_harness_ends_with_a_killed_run_and_only_its_unfinished_step_is_run_ag
         "if [ $ENGRAM_BATCH = 2 -a ! -e pid ]; then echo $$ > new; mv new pid; sleep 600; fi\n"
     )
     words = ["--tasks", "tasks", "--evolve", "sh harness.sh", "--batch-size", 1, "--repeats", 1]
-    process = start(tmp_path, "evaluate", *words, "--out", "run")
+    process = start(
+        tmp_path, "evaluate", *words, "--out", "run", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     try:
         wait_for((tmp_path / "pid").exists)
         harness = psutil.Process(int((tmp_path / "pid").read_text()))
     finally:
         kill(process)
-    assert not is_alive(harness)
+    wait_for(lambda: not is_alive(harness), seconds=20)
     engram(tmp_path, "resume", "run")
     assert (tmp_path / "steps").read_text().split() == ["1", "2", "2"]
     assert {row["outcome"] for row in rows(tmp_path / "run")} == {"delivered"}
