@@ -74,12 +74,15 @@ def walk(root: Path, skip: Collection[str] = ()) -> Iterator[tuple[str, os.stat_
     """Files, folders and links below `root`, parents first, in one order on every machine.
 
     Links are never followed. Sockets, pipes, __pycache__ and the names in `skip` are left out.
+    A name that starts with a slash is left out at the top alone.
     """
 
     def below(prefix: str, depth: int) -> Iterator[tuple[str, os.stat_result]]:
         if depth > MAX_DEPTH:
             raise TooLarge(f"{root / prefix} is nested more than {MAX_DEPTH} folders deep.")
         for name in sorted(set(os.listdir(root / prefix)).difference(skip)):
+            if f"/{prefix}{name}" in skip:
+                continue
             try:
                 status = (root / prefix / name).lstat()
             except FileNotFoundError:

@@ -20,6 +20,7 @@ from engram.users.personas import persona_of
 
 # All that a run holds before its manifest. A start that was killed that early can be made again.
 UNBORN = {"lock", "objects", "seals.json"}
+NOT_OF_THE_TASK = {"/.git"}  # a fetch changes it
 
 
 def check_tasks(tasks: Sequence[Task], settings: Settings) -> None:
@@ -81,7 +82,7 @@ def task_entry(task: Task, objects: Objects) -> TaskEntry:
     return TaskEntry(
         id=task.id,
         split=task.split,
-        folder=objects.put_folder(task.path),
+        folder=objects.put_folder(task.path, skip=NOT_OF_THE_TASK),
         source=None if is_shipped(task) else str(task.path),
         stages=len(task.stages),
         capabilities=task.spec.capabilities,

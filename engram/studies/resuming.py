@@ -10,7 +10,7 @@ from engram.store.manifest import Manifest
 from engram.store.objects import hash_folder
 from engram.store.writer import Writer
 from engram.studies.arms import hash_of_copy
-from engram.studies.creation import check_prices
+from engram.studies.creation import NOT_OF_THE_TASK, check_prices
 from engram.studies.requirements import versions_here
 from engram.tasks.catalogue import shipped_folders
 
@@ -85,7 +85,7 @@ def _changed_folders(manifest: Manifest) -> Iterator[str]:
     shipped = shipped_folders() if manifest.study != "memory" else {}
     for task in manifest.tasks:
         source = Path(task.source) if task.source else shipped.get(task.id)
-        if source is not None and source.is_dir() and hash_folder(source) != task.folder:
+        if source is not None and source.is_dir() and hash_folder(source, NOT_OF_THE_TASK) != task.folder:
             yield f"the task {task.id} has changed in {source}"
     for arm, folder in manifest.settings.banks.items():
         if Path(folder).is_dir() and hash_of_copy(Path(folder)) != manifest.banks[arm].folder:
