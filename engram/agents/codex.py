@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pydantic import Field, JsonValue
 
-from engram.agents.locating import anchored, native_program, version_of
+from engram.agents.locating import native_program, version_of, with_program_anchored
 from engram.agents.options import read_options, require_model
 from engram.agents.program import PATIENCE_MS, Json, JsonTurn, ProgramOptions, tool_servers
 from engram.agents.protocol import AgentContext, Installation
@@ -55,8 +55,8 @@ class CodexAgent:
     @staticmethod
     def prepare(settings: Settings, folder: Path) -> Settings:
         require_model(settings, "openai", "OpenAI's Responses API")
-        program = anchored(read_options(Options, settings.agent_options, "codex").program, folder)
-        return settings.model_copy(update={"agent_options": settings.agent_options | {"program": program}})
+        program = read_options(Options, settings.agent_options, "codex").program
+        return with_program_anchored(settings, program, folder)
 
     @staticmethod
     def locate(options: Mapping[str, JsonValue]) -> Installation:

@@ -12,6 +12,7 @@ from engram.errors import InputError
 from engram.files import read_text, scratch_folder
 from engram.sandbox.layout import SYSTEM_FOLDERS
 from engram.sandbox.protocol import HOME, WORKSPACE, Mount
+from engram.settings import Settings
 from engram.shipped_data import PACKAGE, shipped
 
 VERSION_SECONDS = 120
@@ -25,6 +26,11 @@ def absolute(word: str, folder: Path) -> str:
 def anchored(program: str, folder: Path) -> str:
     """A path starts from `folder`. A bare name is left for each node's PATH."""
     return absolute(program, folder) if "/" in program else program
+
+
+def with_program_anchored(settings: Settings, program: str, folder: Path) -> Settings:
+    options = settings.agent_options | {"program": anchored(program, folder)}
+    return settings.model_copy(update={"agent_options": options})
 
 
 def native_program(program: str, package: str, in_package: str) -> Path:

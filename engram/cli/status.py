@@ -41,10 +41,7 @@ def status(
     if not running:
         progress.nothing_runs()
     rows = [read_row(run, slot) for slot in progress.slots]
-    finished = progress.graded == len(rows) and all(job.finished for job in progress.jobs.values())
-    finished = finished and progress.judged == len(progress.to_judge)
-    finished = finished and not awaits_bank(run.manifest)
-    ending = "rejected" if is_rejected(run.manifest) else "finished" if finished else "stopped"
+    ending = "rejected" if is_rejected(run.manifest) else "finished" if progress.is_complete else "stopped"
     state = "running" if running else ending
     nodes = load_nodes(run)
     if as_json:

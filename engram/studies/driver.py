@@ -17,7 +17,7 @@ from engram.runner.runner import Runner
 from engram.settings import Settings
 from engram.store.objects import digest
 from engram.store.writer import Writer
-from engram.studies.making import awaits_bank, is_rejected
+from engram.studies.making import is_rejected
 from engram.studies.progress import RunProgress
 from engram.studies.requirements import Requirements, node_versions
 from engram.studies.results import Results
@@ -59,9 +59,7 @@ class Driver:
     def is_finished(self) -> bool:
         """Whether it is known, without Ray, that no job is left."""
         manifest = self.writer.run.manifest
-        if manifest.study == "memory" or awaits_bank(manifest):
-            return False
-        return is_rejected(manifest) or self.progress.graded == len(self.progress.slots)
+        return manifest.study != "memory" and (is_rejected(manifest) or self.progress.is_complete)
 
     def drive(self) -> None:
         """Raises RunStopped if something is left to resume."""

@@ -7,6 +7,7 @@ from engram import events
 from engram.measures.judged import judge_key
 from engram.store.keys import scheduled_slots
 from engram.store.manifest import Manifest
+from engram.studies.making import awaits_bank
 
 
 @dataclass
@@ -84,6 +85,13 @@ class RunProgress:
     @property
     def judged(self) -> int:
         return sum(self.jobs.get(key, JobProgress()).finished for key in self.to_judge)
+
+    @property
+    def is_complete(self) -> bool:
+        all_scored = self.graded == len(self.slots) and self.judged == len(self.to_judge)
+        return (
+            all_scored and all(job.finished for job in self.jobs.values()) and not awaits_bank(self.manifest)
+        )
 
     @property
     def share_done(self) -> float:
