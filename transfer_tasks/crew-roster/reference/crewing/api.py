@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 
-from crewing import fields, reasons, shares, slack, swaps, timetable, views
+from crewing import fields, journal, mends, reasons, shares, slack, swaps, timetable, views
 from crewing.fields import Declined, Json
 from crewing.store import Db, Store
 from plumbing import Request, Response, Router
@@ -16,6 +16,8 @@ READS: dict[str, Action] = {
     "/breaches": views.all_breaches,
     "/late": views.late_legs,
     "/crew/{crew}/duties": views.duties,
+    "/crew/{crew}/mend": mends.best_mend,
+    "/crew/{crew}/prospects": mends.prospects,
     "/crew/{crew}/why": reasons.why_breach,
     "/legs/{flight}": views.one_leg,
     "/legs/{flight}/slack": slack.harmless_delays,
@@ -75,6 +77,8 @@ def _write(store: Store, action: Action, request: Request, **parts: str) -> Resp
             db.execute(
                 "INSERT INTO receipts VALUES (?, ?, ?, ?)", (ticket, asked, status, json.dumps(answer))
             )
+            journal.note(db, "answered", ticket, asked, status, json.dumps(answer))
+        journal.seal(db, ticket)
     return Response(status, answer)
 
 

@@ -44,10 +44,11 @@ class Body(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """What is kept with a seat. Only the first leg of a duty carries the broken rules."""
+    """What is kept with a seat. Only the first leg of a duty carries the verdicts."""
 
     body: Body
     broken: tuple[str, ...]
+    unsound: bool = False
 
 
 class Ground:
@@ -138,7 +139,7 @@ class Ground:
     def _read_page(self, crew: str, key: Key, onward: bool) -> None:
         sign, order = (">", "ASC") if onward else ("<", "DESC")
         rows = self.db.execute(
-            f"SELECT {LEG}, body, stay, nights, broken FROM seats CROSS JOIN legs ON legs.id = leg"
+            f"SELECT {LEG}, body, stay, nights, broken, unsound FROM seats CROSS JOIN legs ON legs.id = leg"
             f" WHERE crew = ? AND (seats.planned, leg) {sign} (?, ?)"
             f" ORDER BY seats.planned {order}, leg {order} LIMIT {PAGE}",
             (crew, *key),
@@ -153,10 +154,25 @@ class Ground:
         if len(rows) < PAGE:
             self._lines[crew, key, onward] = None
 
+    def filed_between(self, crew: str, first: Key, last: Key) -> dict[Leg, bool]:
+        """All legs between two places in the timetable, in order, and whether the member is on each."""
+        rows = self.db.execute(
+            f"SELECT {LEG}, crew FROM legs INDEXED BY legs_in_order"
+            " LEFT JOIN seats ON crew = ? AND seats.planned = legs.planned AND leg = id"
+            " WHERE (legs.planned, id) >= (?, ?) AND (legs.planned, id) <= (?, ?) ORDER BY legs.planned, id",
+            (crew, *first, *last),
+        ).fetchall()
+        return {self._adopt(row): row[9] is not None for row in rows}
+
+    def unsound_duties(self, crew: str) -> list[Key]:
+        query = "SELECT planned, leg FROM seats INDEXED BY seats_unsound WHERE crew = ? AND unsound"
+        return self.db.execute(query, (crew,)).fetchall()
+
     def mark(self, crew: str, leg: Leg) -> Mark | None:
         if (crew, leg) not in self._marks:
             row = self.db.execute(
-                "SELECT body, stay, nights, broken FROM seats WHERE crew = ? AND planned = ? AND leg = ?",
+                "SELECT body, stay, nights, broken, unsound FROM seats"
+                " WHERE crew = ? AND planned = ? AND leg = ?",
                 (crew, *leg.key),
             ).fetchone()
             self._marks[crew, leg] = _mark(row) if row else None
@@ -164,4 +180,4 @@ class Ground:
 
 
 def _mark(columns: Any) -> Mark:
-    return Mark(Body(*columns[:3]), tuple(columns[3].split()))
+    return Mark(Body(*columns[:3]), tuple(columns[3].split()), bool(columns[4]))

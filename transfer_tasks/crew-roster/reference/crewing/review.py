@@ -9,7 +9,7 @@ from crewing.draft import DEBRIEFING, Draft
 from crewing.drift import Seconds, later, plain
 from crewing.fields import Json
 from crewing.ground import Body, Leg, Mark
-from crewing.rules import MONTH, Duty, Logbook, body_after
+from crewing.rules import MONTH, Duty, Logbook, body_after, is_unsound
 
 
 class Breach(NamedTuple):
@@ -71,7 +71,8 @@ class Review:
             if stored and stored.body == body and duty.report > felt_until:
                 return
             logbook.add(duty)
-            self.marks[crew, duty.legs[0]] = Mark(body, logbook.broken_by_latest(body.zone))
+            broken = logbook.broken_by_latest(body.zone)
+            self.marks[crew, duty.legs[0]] = Mark(body, broken, is_unsound(duty.legs, broken))
             self.marks.update(((crew, leg), Mark(body, ())) for leg in duty.legs[1:])
             following = draft.in_line(crew, duty.legs[-1].key, True)
             if following is None:
@@ -100,11 +101,11 @@ class Review:
     def keep(self) -> None:
         draft, ground = self.draft, self.draft.ground
         marked = [
-            (crew, *leg.key, *mark.body, " ".join(mark.broken))
+            (crew, *leg.key, *mark.body, " ".join(mark.broken), mark.unsound)
             for (crew, leg), mark in self.marks.items()
             if draft.seated.get((crew, leg)) or mark != ground.mark(crew, leg)
         ]
-        ground.db.executemany("INSERT OR REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", marked)
+        ground.db.executemany("INSERT OR REPLACE INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)", marked)
         ground.db.executemany(
             "DELETE FROM seats WHERE crew = ? AND planned = ? AND leg = ?",
             [(crew, *leg.key) for (crew, leg), on in draft.seated.items() if not on],

@@ -15,6 +15,8 @@ WEEK = 7 * DAY
 MONTH = 28 * DAY
 DAYTIME = (6 * HOUR, 18 * HOUR)
 NIGHTS_TO_ADJUST = 3
+# Legs beyond so many lower a duty's limit no further.
+FULL_DUTY = 6
 
 
 class Duty:
@@ -36,9 +38,18 @@ def body_after(body: Body, earlier: Duty, duty: Duty) -> Body:
     return Body(zone, zone, 0) if nights == NIGHTS_TO_ADJUST else Body(body.zone, zone, nights)
 
 
+def daytime_limit(legs: int) -> int:
+    return 13 * HOUR - max(min(legs, FULL_DUTY) - 2, 0) * 30 * MINUTE
+
+
 def longest_allowed(duty: Duty, body_zone: str) -> int:
-    hours = 13 if shown_until(body_zone, DAYTIME, duty.report) else 11
-    return hours * HOUR - min(max(len(duty.legs) - 2, 0), 4) * 30 * MINUTE
+    return daytime_limit(len(duty.legs)) - (0 if shown_until(body_zone, DAYTIME, duty.report) else 2 * HOUR)
+
+
+def is_unsound(legs: list[Leg], broken: tuple[str, ...]) -> bool:
+    """A late start can hide a duty that is filed too long from the rule `length`."""
+    filed = legs[-1].planned + legs[-1].block + DEBRIEFING - (legs[0].planned - BRIEFING)
+    return filed > daytime_limit(len(legs)) or any(rule in TIMETABLE_RULES for rule in broken)
 
 
 class Tally:

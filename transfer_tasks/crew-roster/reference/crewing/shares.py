@@ -7,16 +7,16 @@ from crewing import fields
 from crewing.draft import Draft
 from crewing.fields import Declined, Json
 from crewing.ground import Ground, Leg
+from crewing.journal import note, this_second
 from crewing.review import Review, work_out
 from crewing.store import Db
-from plumbing import now
 
 Share = frozenset[Leg]
 NOTHING: Share = frozenset()
 
 
-def this_second() -> int:
-    return int(now().timestamp())
+def leg_ids(share: Share) -> list[str]:
+    return sorted(leg.id for leg in share)
 
 
 class Edit:
@@ -69,11 +69,13 @@ class Edit:
     def keep(self, review: Review) -> None:
         db, moment = self.ground.db, this_second()
         for (crew, trip), share in self.shares.items():
-            if (crew, trip) in self._by_leg:
+            held, by_leg = self.ground.share(crew, trip), (crew, trip) in self._by_leg
+            note(db, "reseated", crew, trip, leg_ids(share - held), leg_ids(held - share), by_leg)
+            if by_leg:
                 db.execute("DELETE FROM former_shares WHERE crew = ? AND trip = ?", (crew, trip))
             elif not share:
-                held = " ".join(leg.id for leg in self.ground.share(crew, trip))
-                db.execute("INSERT OR REPLACE INTO former_shares VALUES (?, ?, ?)", (crew, trip, held))
+                legs = " ".join(leg_ids(held))
+                db.execute("INSERT OR REPLACE INTO former_shares VALUES (?, ?, ?)", (crew, trip, legs))
             db.execute(
                 "UPDATE offers SET status = 'lapsed'"
                 " WHERE status = 'open' AND crew = ? AND gives = ? AND expires > ?",

@@ -1,5 +1,5 @@
 # engram-canary-b7b6d2c5-1928-4202-9105-f96935353c44
-"""The database that all copies of the service, and the board's sync, have in common."""
+"""The database that all copies of the service and all runs share, and the runs' vault beside the board."""
 
 import fcntl
 import os
@@ -21,17 +21,24 @@ CREATE TABLE legs (
 ) WITHOUT ROWID;
 CREATE INDEX legs_of_aircraft ON legs (aircraft, planned, id);
 CREATE INDEX legs_of_trip ON legs (trip, planned, id);
+CREATE INDEX legs_in_order ON legs (planned, id);
 CREATE TABLE seats (
-    crew TEXT, planned INT, leg TEXT, body TEXT, stay TEXT, nights INT, broken TEXT,
+    crew TEXT, planned INT, leg TEXT, body TEXT, stay TEXT, nights INT, broken TEXT, unsound INT,
     PRIMARY KEY (crew, planned, leg)
 ) WITHOUT ROWID;
 CREATE INDEX seats_on_leg ON seats (leg);
 CREATE INDEX seats_in_breach ON seats (crew, leg, broken) WHERE broken != '';
+CREATE INDEX seats_unsound ON seats (crew, planned, leg) WHERE unsound;
 CREATE TABLE former_shares (crew TEXT, trip TEXT, legs TEXT, PRIMARY KEY (crew, trip));
 CREATE TABLE offers (id TEXT PRIMARY KEY, crew TEXT, gives TEXT, wants TEXT, expires INT, status TEXT);
 CREATE INDEX open_offers ON offers (crew) WHERE status = 'open';
 CREATE TABLE receipts (ticket TEXT PRIMARY KEY, request TEXT, status INT, answer TEXT);
-CREATE TABLE board_states (role TEXT PRIMARY KEY, shares TEXT);
+CREATE TABLE unsealed (deed TEXT);
+CREATE TABLE last_intake (built_on TEXT, shares TEXT);
+"""
+VAULT_TABLES = "CREATE TABLE board_states (role TEXT PRIMARY KEY, shares TEXT);"
+SHARED_TABLES = """
+CREATE TABLE journal (place INTEGER PRIMARY KEY, id TEXT, moment INT, ticket TEXT, built_on TEXT, deeds TEXT);
 PRAGMA user_version = 1;
 """
 
@@ -46,6 +53,14 @@ def exclusively(lock_file: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
+def open_vault(folder: Path) -> Db:
+    """Only for the holder of the board's lock. Changes begin a transaction, which `with` commits."""
+    vault = sqlite3.connect(folder / "crewing.vault")
+    if vault.execute("PRAGMA user_version").fetchone() == (0,):
+        vault.executescript(f"BEGIN; {VAULT_TABLES} {SHARED_TABLES} COMMIT;")
+    return vault
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self._file = folder / "crewing.sqlite"
@@ -54,7 +69,9 @@ class Store:
         with exclusively(folder / "crewing.start"):
             db = self._connect()
             if db.execute("PRAGMA user_version").fetchone() == (0,):
-                db.executescript(f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {TABLES} COMMIT;")
+                db.executescript(
+                    f"PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {TABLES} {SHARED_TABLES} COMMIT;"
+                )
         self._idle.put(db)
 
     def _connect(self) -> Db:

@@ -9,9 +9,10 @@ from crewing import fields
 from crewing.clocks import DAY, HOUR
 from crewing.fields import Declined, Json
 from crewing.ground import Ground
+from crewing.journal import note, this_second
 from crewing.review import Review, work_out
 from crewing.rules import TIMETABLE_RULES
-from crewing.shares import NOTHING, Edit, this_second
+from crewing.shares import NOTHING, Edit, leg_ids
 from crewing.store import Db
 
 NOTICE = 12 * HOUR
@@ -54,13 +55,19 @@ def make_offer(db: Db, body: Json) -> Json:
     db.execute(
         "INSERT INTO offers VALUES (?, ?, ?, ?, ?, 'open')", (offer, crew, gives, " ".join(wants), expires)
     )
+    note(db, "offered", offer, crew, gives, " ".join(wants), expires, leg_ids(ground.share(crew, gives)))
     return {"status": _status(db, offer)}
+
+
+def _close(db: Db, offer: str, status: str) -> None:
+    db.execute("UPDATE offers SET status = ? WHERE id = ?", (status, offer))
+    note(db, "closed", offer, status)
 
 
 def withdraw_offer(db: Db, _body: Json, offer: str) -> Json:
     if _status(db, offer) != "open":
         raise Declined("closed")
-    db.execute("UPDATE offers SET status = 'withdrawn' WHERE id = ?", (offer,))
+    _close(db, offer, "withdrawn")
     return {"status": "withdrawn"}
 
 
@@ -135,7 +142,8 @@ def match_offer(db: Db, _body: Json, offer: str) -> Json:
         edit = market.exchange(list(zip(ring, ring[1:] + ring[:1], strict=True)))
         review = work_out(edit.draft())
         if not review.new_breaches():
-            db.executemany("UPDATE offers SET status = 'done' WHERE id = ?", [(part.id,) for part in ring])
+            for part in ring:
+                _close(db, part.id, "done")
             edit.keep(review)
             return {"ring": [part.id for part in ring], "moved": review.outcome()["moved"]}
     raise Declined("no_ring")

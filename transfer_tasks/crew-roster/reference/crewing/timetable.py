@@ -8,6 +8,7 @@ from crewing.clocks import DAY, HOUR
 from crewing.draft import Draft
 from crewing.fields import Declined, Json
 from crewing.ground import Ground
+from crewing.journal import note
 from crewing.review import work_out
 from crewing.store import Db
 
@@ -61,7 +62,7 @@ def file_timetable(db: Db, body: Json) -> Json:
     airports = fields.each(body.get("airports", []), _airport)
     members = fields.each(body.get("crew", []), _member)
     trips = fields.each(body.get("trips", []), _trip)
-    ground = Ground(db)
+    ground, untouched = Ground(db), db.total_changes
     for airport in airports:
         if _is_news(db, "airport", airport[0], airport):
             db.execute("INSERT INTO airports VALUES (?, ?, ?, ?)", airport)
@@ -75,6 +76,8 @@ def file_timetable(db: Db, body: Json) -> Json:
     stored = db.executemany("INSERT OR IGNORE INTO legs VALUES (?, ?, ?, ?, ?, ?, ?, 0, ?)", added)
     if added and stored.rowcount != len(added):
         raise Declined("differs")
+    if db.total_changes != untouched:
+        note(db, "filed", body)
     draft = Draft(ground)
     for row in added:
         leg = ground.leg(row[0])
@@ -97,6 +100,11 @@ def disrupt(db: Db, body: Json) -> Json:
     fields.no_repeats(flight for flight, _, _ in items)
     before = Ground(db)
     old_followers = [before.in_rotation(before.leg(flight), True) for flight, _, _ in items]
+    for flight, delay, aircraft in items:
+        if delay not in (None, before.leg(flight).delay):
+            note(db, "delayed", flight, delay)
+        if aircraft not in (None, before.leg(flight).aircraft):
+            note(db, "reassigned", flight, aircraft)
     db.executemany(
         "UPDATE legs SET delay = coalesce(?2, delay), aircraft = coalesce(?3, aircraft) WHERE id = ?1", items
     )
