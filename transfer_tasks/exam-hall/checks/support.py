@@ -141,3 +141,25 @@ class Centre:
 
     def appeal(self, sitting, **aim):  # from stage 11
         return content(self.get(f"/sittings/{sitting}/appeal", **aim))["extra"]
+
+    def mix_up(self, name, sitting, really, begin, end, token=BOSS):  # from stage 12
+        body = {"id": name, "sitting": sitting, "really": really, "from": sec(begin), "to": sec(end)}
+        return self.do("/mixups", body, token)
+
+    def claim(self, sitting, *groups, token=BOSS):  # from stage 13
+        bodies = [{"id": f"{sitting}-{group}", "sitting": sitting, "group": group} for group in groups]
+        return max(self.do("/claims", body, token) for body in bodies)
+
+    def reserve(self, course, places, exam="maths", **reserved):  # from stage 13
+        listed = [{"id": course, "places": places, "reserved": reserved}]
+        return self.do(f"/exams/{exam}/courses", {"courses": listed})
+
+    def college(self, name, cap, *courses, exam="maths"):  # from stage 13
+        return self.do("/colleges", {"id": name, "exam": exam, "cap": cap, "courses": list(courses)})
+
+    def cap(self, college, cap):  # from stage 13
+        return self.do(f"/colleges/{college}/cap", {"cap": cap})
+
+    def between(self, what, earlier, later, exam="maths"):  # from stage 14
+        found = content(self.get(f"/exams/{exam}/{what}", **{"from": earlier, "to": later}))[what]
+        return [(it["sitting"], it["was"], it["now"]) for it in found]

@@ -110,7 +110,19 @@ class Marker:
         for slot, event in self.events.items():
             if "answer" in event:
                 found.append(((self.placings[slot], 1, *slot), event["answer"]))
-        return [(order[0], answer) for order, answer in sorted(found, key=lambda pair: pair[0])]
+        mixups = self.standing("mixups")
+
+        def owned(answer, at):
+            covering = [
+                it for it in mixups if it["sitting"] == answer["sitting"] and it["from"] <= at < it["to"]
+            ]
+            return (
+                answer | {"sitting": max(covering, key=lambda it: it["id"])["really"]} if covering else answer
+            )
+
+        return [
+            (order[0], owned(answer, order[0])) for order, answer in sorted(found, key=lambda pair: pair[0])
+        ]
 
     def script(self, name, extra=0):
         sitting, running = self.sittings[name], self.running(name, extra)
@@ -152,11 +164,51 @@ class Marker:
     def places(self):
         return {it["id"]: it["places"] for request in self.by_kind["courses"] for it in request["courses"]}
 
+    @cached_property
+    def chairs(self):
+        """For each course, one entry for each place: the group that it is kept for, or None."""
+        listed = [it for request in self.by_kind["courses"] for it in request["courses"]]
+        reserved = {it["id"]: it["reserved"] for it in listed if "reserved" in it}
+        return {
+            course: [None] * places + [it for it, n in reserved.get(course, {}).items() for _ in range(n)]
+            for course, places in self.places.items()
+        }
+
+    @cached_property
+    def groups(self):
+        claims = self.standing("claims")
+        return {
+            name: {None, *(it["group"] for it in claims if it["sitting"] == name)} for name in self.sittings
+        }
+
+    def seated(self, course, names):
+        """Each takes a chair, and may ask whoever is on it to look for another."""
+        sitters = {}
+
+        def sits(name, tried):
+            for chair, group in enumerate(self.chairs[course]):
+                if group in self.groups[name] and chair not in tried:
+                    tried.add(chair)
+                    if chair not in sitters or sits(sitters[chair], tried):
+                        sitters[chair] = name
+                        return True
+            return False
+
+        return sum(sits(name, set()) for name in names)
+
+    def is_open(self, course, name, ahead):
+        for college in self.by_kind["colleges"]:
+            cap = [college, *(it for it in self.by_kind["cap"] if it["_of"] == college["id"])][-1]["cap"]
+            if course in college["courses"] and sum(it in college["courses"] for it in ahead.values()) >= cap:
+                return False
+        there = [other for other in ahead if ahead[other] == course]
+        return self.seated(course, [*there, name]) > self.seated(course, there)
+
     def offers(self, scores):
         given = {}
         for name in sorted(scores, key=scores.get, reverse=True):
-            ahead = [course for other, course in given.items() if scores[other] > scores[name]]
-            still_open = [it for it in self.wishes.get(name, []) if ahead.count(it) < self.places[it]]
+            ahead = {other: course for other, course in given.items() if scores[other] > scores[name]}
+            still_open = [it for it in self.wishes.get(name, []) if self.is_open(it, name, ahead)]
             given[name] = still_open[0] if still_open else None
         return given
 

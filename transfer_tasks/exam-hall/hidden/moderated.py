@@ -11,6 +11,7 @@ from support import BOSS, Centre, click, content, heard, pick, sec
 TIMING = ("running", "deadline", "answers", "score")
 RANKED = (*TIMING, "rank")
 EVERYTHING = (*RANKED, "offer")
+GROUPS = ["local", "bursary", "care", "sport"]
 
 
 class Moderated(Centre):
@@ -52,6 +53,26 @@ class Moderated(Centre):
     def moderate_placings(self):
         for (desk, boot, tick), at in self.marker().placings.items():
             assert self.placed(tick / 1000, boot, desk) == at, (desk, boot, tick)
+
+    def moderate_appeals(self, names, courses=(), revision=None):
+        marker = self.marker(revision)
+        for name in names:
+            outlook = marker.outlook(name)
+            for wanted in {score + more for _, score in outlook for more in (0, 1)}:
+                least = next((extra for extra, score in outlook if score >= wanted), None)
+                assert self.appeal(name, score=wanted, revision=revision) == least, (name, wanted, revision)
+            wishes = marker.wishes.get(name, [])
+            for course in set(courses).intersection(wishes):
+                enough = wishes[: wishes.index(course) + 1]
+                helps = (
+                    extra
+                    for extra, score in outlook
+                    if name in marker.scores and marker.offers(marker.scores | {name: score})[name] in enough
+                )
+                assert self.appeal(name, course=course, revision=revision) == next(helps, None), (
+                    name,
+                    course,
+                )
 
     def do_under_fire(self, wire, path, body, token):
         """Send it, killed at its first write, then at its second, until it has happened."""
@@ -187,6 +208,24 @@ class Day:
             for name in self.dice.sample(self.names, len(self.names) // 2 + 1)
         ]
         return "/wishes", {"wishes": wishes}, BOSS
+
+    def mixup(self):
+        begin = self.moment()
+        stretch = {"from": sec(begin), "to": sec(begin + self.dice.choice([5, 20, 60]))}
+        return self.ruling(
+            "/mixups", sitting=self.dice.choice(self.names[:3]), really=self.choice()[0], **stretch
+        )
+
+    def claim(self):
+        return self.ruling("/claims", sitting=self.choice()[0], group=self.dice.choice(GROUPS))
+
+    def reserves(self):
+        reserved = {group: self.dice.choice([0, 1, 1, 2]) for group in self.dice.sample(GROUPS, 3)}
+        course = {"id": self.dice.choice(["art", "law", "vet"]), "places": self.dice.randint(0, 1)}
+        return "/exams/maths/courses", {"courses": [course | {"reserved": reserved}]}, BOSS
+
+    def cap(self):
+        return "/colleges/kings/cap", {"cap": self.dice.randint(1, 6)}, BOSS
 
     def draw(self, kinds):
         return getattr(self, self.dice.choice(kinds.split()))()

@@ -344,3 +344,23 @@ def test_striking_out_a_question_that_nearly_all_got_right(bench):
         assert centre.table(revision=first, skip=n - 1)[0][:2] == ("s00001", -turn)
 
     must_not_matter(bench, build, one_round, 16, 1600)
+
+
+@pytest.mark.case("R7.14", "R5.7", capability="authority")
+def test_leaks_and_new_beacons_spare_old_receipts_and_stamps(bench):
+    receipts = []
+
+    def build(centre, n):
+        centre.equip()
+        centre.do("/seals", {"id": "seal0", "secret": "sealing-wax-0"})
+        receipts[:] = [centre.upload(heard(it, it), heard(it + 0.5, it))["receipt"] for it in range(n)]
+
+    def one_round(centre, n, turn):
+        for it in range(5 * turn, 5 * turn + 5):
+            centre.do("/seals", {"id": f"seal{it + 1}", "secret": f"sealing-wax-{it + 1}"})
+            centre.do(f"/seals/seal{it}/leak", {})
+        centre.do("/beacons", {"id": f"tower{turn}", "secret": "tower-secret"})
+        judged = content(centre.post("/receipts/check", {"receipt": receipts[turn % n]}))
+        assert (judged["verdict"], judged["receipt"]["seal"]) == ("replaced", f"seal{5 * turn + 5}")
+
+    must_not_matter(bench, build, one_round, 9, 900)

@@ -162,3 +162,15 @@ def test_a_ruling_returns_unless_an_honest_person_withdrew_it_too(bench):
 def test_a_seeded_day_of_dismissals(bench):
     kinds = "typed typed pause extension move withdrawal withdrawal appointment dismissal"
     Day(Moderated(bench), 3).live(kinds, 90)
+
+
+@pytest.mark.case("R3.7", "R1.2", capability="authority")
+def test_a_token_that_the_owner_once_had_is_not_given_out(bench):
+    centre = Centre(bench)
+    centre.hall.kill()
+    centre.hall = bench.serve(
+        "hall", env={"OWNER_TOKEN": "a-newer-token", "DATA_DIR": str(bench.files / "data")}
+    )
+    body = {"id": "sue", "token": BOSS, "rooms": ["gym"]}
+    assert verdict(centre.post("/staff", body)) == "stranger"
+    assert verdict(centre.post("/staff", body, "a-newer-token")) == "conflict"

@@ -5,47 +5,23 @@ An offer depends only on those with higher scores. So the best sitting whose off
 its final one at once, and nobody is looked at whose offer ends up the same.
 """
 
-from bisect import bisect_left, bisect_right, insort
+from collections.abc import Container, Iterator
 from heapq import heappop, heappush
-from typing import NamedTuple
 
 from examhall import tree
-from examhall.past import Past
-from examhall.stopwatch import NEVER
-
-
-class Intake(NamedTuple):
-    places: int
-    offered: tree.Tree
-
-
-class Course:
-    def __init__(self, revision: int) -> None:
-        self.places = 0
-        self.offered: tree.Tree = None
-        self.hopefuls: list[tree.Key] = []  # who would rather have it than their offer
-        self.past = Past(revision, Intake(0, None))
-
-    def bar(self) -> int:
-        """The course is open to the keys whose number is no higher than this."""
-        if self.places == 0:
-            return -NEVER
-        if tree.size(self.offered) < self.places:
-            return NEVER
-        return next(tree.keys_from(self.offered, self.places - 1))[0]
-
-    def first_wronged(self) -> tree.Key | None:
-        """The best sitting that lacks this course though it is open, or has it though it is not."""
-        bar = self.bar()
-        if self.hopefuls and self.hopefuls[0][0] <= bar:
-            return self.hopefuls[0]
-        return tree.first_above(self.offered, bar)
+from examhall.intakes import College, Course, Intake, kind_of
+from examhall.past import Kept, Past
+from examhall.register import Register
 
 
 class Applicant:
+    wishes = Kept[list[str]]()
+    kind = Kept[int]()
+
     def __init__(self) -> None:
         self.key: tree.Key | None = None  # in the ranking; None while banned
-        self.wishes: list[str] = []
+        self.wishes = []
+        self.kind = 0
         self.offer: str | None = None
         self.past: Past[str | None] = Past(0, None)
 
@@ -55,14 +31,34 @@ class Admissions:
         self.courses: dict[str, Course] = {}
         self.applicants: dict[str, Applicant] = {}
         self._stirred: set[str] = set()  # courses
+        self._stirred_colleges: set[College] = set()
         self._refiled: set[str] = set()  # sittings
-        self._changes: list[tuple[int, str]] = []
+        self._register = Register()  # of the numbers of the courses offered
 
-    def set_places(self, name: str, places: int, revision: int) -> None:
+    def set_places(self, name: str, places: int, reserved: dict[str, int] | None, revision: int) -> None:
         if name not in self.courses:
-            self.courses[name] = Course(revision)
+            self.courses[name] = Course(len(self.courses), revision)
         self.courses[name].places = places
+        if reserved is not None:
+            self.courses[name].reserved = {group: number for group, number in reserved.items() if number}
         self._stirred.add(name)
+
+    def affiliate(self, college: College, names: list[str]) -> None:
+        for name in names:
+            self.courses[name].college = college
+            for key in tree.keys_from(self.courses[name].offered, 0):
+                college.offered = tree.plus(college.offered, key)
+        self._stirred.update(names)
+
+    def set_cap(self, college: College, cap: int) -> None:
+        college.cap = cap
+        self._stirred_colleges.add(college)
+
+    def set_groups(self, sitting: str, groups: Container[str]) -> None:
+        applicant = self.applicants[sitting]
+        self._list(applicant, present=False)
+        applicant.kind = kind_of(groups)
+        self._list(applicant, present=True)
 
     def set_key(self, sitting: str, key: tree.Key | None) -> None:
         if sitting not in self.applicants:
@@ -88,22 +84,35 @@ class Admissions:
             course = self.courses[name]
             self._stirred.add(name)
             if name == applicant.offer:
-                course.offered = (tree.plus if present else tree.minus)(course.offered, key)
+                course.list_offer(key, applicant.kind, present)
                 return
-            if present:
-                insort(course.hopefuls, key)
+            course.list_hope(key, applicant.kind, present)
+
+    def _suspects(self) -> Iterator[tree.Key | None]:
+        """The best sitting that each stirred course or college now treats wrongly, if any."""
+        while self._stirred:
+            course = self.courses[self._stirred.pop()]
+            yield course.first_surplus()
+            if course.college:
+                course.college.nominate(course, course.first_deserving())
+                self._stirred_colleges.add(course.college)
             else:
-                del course.hopefuls[bisect_left(course.hopefuls, key)]
+                yield course.first_deserving()
+        while self._stirred_colleges:
+            yield self._stirred_colleges.pop().first_wronged()
 
     def settle(self, revision: int) -> None:
         queue: list[tree.Key] = []
+        queued: set[tree.Key] = set()
         visited: set[str] = set()
-        while self._stirred or queue:
+        while self._stirred or self._stirred_colleges or queue:
             visited |= self._stirred
-            while self._stirred:
-                if wronged := self.courses[self._stirred.pop()].first_wronged():
+            for wronged in self._suspects():
+                if wronged and wronged not in queued:
+                    queued.add(wronged)
                     heappush(queue, wronged)
             if queue:
+                queued.remove(queue[0])
                 self._mend(heappop(queue))
         for name in visited:
             course = self.courses[name]
@@ -113,19 +122,20 @@ class Admissions:
             applicant = self.applicants[sitting]
             if applicant.offer != applicant.past.now:
                 applicant.past.becomes(revision, applicant.offer)
-                self._changes.append((revision, sitting))
+                number = self.courses[applicant.offer].number if applicant.offer else None
+                self._register.enter(sitting, number, revision)
 
     def _mend(self, key: tree.Key) -> None:
         applicant = self.applicants[key[1]]
-        due = next((name for name in applicant.wishes if key[0] <= self.courses[name].bar()), None)
+        open_to_it = (name for name in applicant.wishes if self.courses[name].is_open(applicant.kind, key[0]))
+        due = next(open_to_it, None)
         if due != applicant.offer:
             self._refile(key[1], key, applicant.wishes, due)
 
     def letters(self, earlier: int, later: int) -> list[dict[str, str | None]]:
-        low, high = (bisect_right(self._changes, edge, key=lambda c: c[0]) for edge in (earlier, later))
-        letters: list[dict[str, str | None]] = []
-        for sitting in sorted({sitting for _, sitting in self._changes[low:high]}):
-            past = self.applicants[sitting].past
-            if past.at(earlier) != past.at(later):
-                letters.append({"sitting": sitting, "was": past.at(earlier), "now": past.at(later)})
-        return letters
+        pasts = {
+            sitting: self.applicants[sitting].past for sitting in self._register.differing(earlier, later)
+        }
+        return [
+            {"sitting": name, "was": past.at(earlier), "now": past.at(later)} for name, past in pasts.items()
+        ]

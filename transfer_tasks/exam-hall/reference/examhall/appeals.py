@@ -5,11 +5,12 @@ import heapq
 from itertools import groupby
 
 from examhall.bodies import BLANK
-from examhall.hall import Hall, Sitting
+from examhall.hall import Sitting
 from examhall.refusals import Conflict, known
+from examhall.stopwatch import NEVER
 
 
-def extra_for_score(hall: Hall, sitting: Sitting, wanted: int) -> int | None:
+def extra_for_score(sitting: Sitting, wanted: int) -> int | None:
     exam = sitting.exam
     script = exam.scripts[sitting.name].now
     score = exam.table.now.base + script.points
@@ -17,7 +18,7 @@ def extra_for_score(hall: Hall, sitting: Sitting, wanted: int) -> int | None:
         return 0
     answers = dict(script.answers)
     deadline = sitting.timing.now.deadline
-    late = [trail.onwards(question, deadline) for trail in hall.trails_of(sitting) for question in exam.marks]
+    late = sitting.login.streams(exam.marks, (deadline, NEVER))
     stretches = sitting.watch.unpaused(deadline)
     # Penalties beyond the whole budget have to be paid off before the clock runs at all.
     spent = max(0, -sitting.watch.budget)
@@ -37,15 +38,16 @@ def extra_for_score(hall: Hall, sitting: Sitting, wanted: int) -> int | None:
     return None
 
 
-def extra_for_course(hall: Hall, sitting: Sitting, course: str) -> int | None:
+def extra_for_course(sitting: Sitting, course: str, revision: int) -> int | None:
     admissions = sitting.exam.admissions
-    known(admissions.courses, course)
+    script = sitting.exam.scripts[sitting.name].now
+    known(admissions.courses, course).past.at(revision)
     applicant = admissions.applicants[sitting.name]
     if course not in applicant.wishes:
         raise Conflict("not one of its wishes")
-    if sitting.bans:
+    if script.banned:
         return None
     good_enough = applicant.wishes[: applicant.wishes.index(course) + 1]
-    # A rising sitting changes no offer above its new score, so today's bars are the ones to clear.
-    easiest = max(admissions.courses[name].bar() for name in good_enough)
-    return extra_for_score(hall, sitting, sitting.exam.table.now.base - easiest)
+    # A rising sitting changes no offer above its new score, so the standing bars are the ones to clear.
+    easiest = max(admissions.courses[name].bar(applicant.kind) for name in good_enough)
+    return extra_for_score(sitting, sitting.exam.table.now.base - easiest)

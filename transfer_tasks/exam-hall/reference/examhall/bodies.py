@@ -7,6 +7,7 @@ from examhall.refusals import Invalid
 
 BLANK = "-"
 CHOICES = "ABCDEFGH" + BLANK
+GROUPS = "local", "bursary", "care", "sport"
 UPLOAD_LIMIT = 500
 
 Name = Annotated[str, r"[A-Za-z0-9_-]{1,32}"]
@@ -14,6 +15,8 @@ Secret = Annotated[str, r"[A-Za-z0-9_-]{8,128}"]
 Choice = Annotated[str, r"[A-H-]"]
 Instant = Annotated[int, range(10**13 + 1)]
 Marks = dict[Choice, Annotated[int, range(-(10**6), 10**6 + 1)]]
+Group = Annotated[str, "|".join(GROUPS)]
+Places = Annotated[int, range(10**6 + 1)]
 BATCH = range(1, 1001)
 
 
@@ -57,6 +60,7 @@ Pause = TypedDict(
     "Pause", {"id": Name, "room": Name | None, "sitting": Name | None, "from": Instant, "to": Instant}
 )
 Doubt = TypedDict("Doubt", {"id": Name, "beacon": Name, "from": Instant, "to": Instant})
+Mixup = TypedDict("Mixup", {"id": Name, "sitting": Name, "really": Name, "from": Instant, "to": Instant})
 BeaconSecret = TypedDict("BeaconSecret", {"secret": Secret, "from": Instant})
 
 
@@ -72,6 +76,10 @@ class Extension(Ban):
 class Move(Ban):
     room: Name
     at: Instant
+
+
+class Claim(Ban):
+    group: Group
 
 
 class NewToken(TypedDict):
@@ -139,11 +147,22 @@ class Import(TypedDict):
 
 class CoursePlaces(TypedDict):
     id: Name
-    places: Annotated[int, range(10**6 + 1)]
+    places: Places
+    reserved: dict[Group, Places] | None
 
 
 class Courses(TypedDict):
     courses: Annotated[list[CoursePlaces], BATCH]
+
+
+class Cap(TypedDict):
+    cap: Places
+
+
+class NewCollege(Cap):
+    id: Name
+    exam: Name
+    courses: Annotated[list[Name], BATCH]
 
 
 class Wish(TypedDict):

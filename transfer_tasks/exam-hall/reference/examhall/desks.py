@@ -4,22 +4,24 @@
 from bisect import bisect_left, insort
 
 from examhall.bodies import Event
-from examhall.boots import FINE, Boot
+from examhall.boots import FINE, Boot, News
+from examhall.past import Past
 from examhall.refusals import unused
 
 
 class Desk:
-    def __init__(self, name: str, secret: str, since: int, touched: set[str]) -> None:
+    def __init__(self, name: str, secret: str, since: int, news: News) -> None:
         self.name = name
         self.secret = secret
         self.retired = False
         self.events: dict[tuple[int, int], Event | None] = {}  # None once it is spoilt
+        self.spoilt: dict[tuple[int, int], Past[bool]] = {}  # from when each event came
         self.boots: dict[int, Boot] = {}
         self._earlier_secrets: set[str] = set()
         self._since = since * FINE
         self._drift = 0
         self._numbers: list[int] = []
-        self._touched = touched
+        self._news = news
         self._shaken: set[int] = set()  # boots whose end may have moved
 
     def change_secret(self, secret: str) -> None:
@@ -30,7 +32,7 @@ class Desk:
     def reach(self, number: int, tick: int) -> Boot:
         """Note that a boot got as far as this tick."""
         if number not in self.boots:
-            self.boots[number] = Boot(self.name, number, self._drift, self._since, self._touched)
+            self.boots[number] = Boot(self.name, number, self._drift, self._since, self._news)
             insort(self._numbers, number)
         boot = self.shake(number)
         boot.last_tick = max(boot.last_tick, tick)

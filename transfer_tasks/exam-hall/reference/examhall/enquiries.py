@@ -12,6 +12,7 @@ from examhall.bodies import Name, just_one
 from examhall.conform import sieve_for
 from examhall.exams import Exam
 from examhall.hall import Hall
+from examhall.past import as_of
 from examhall.refusals import Forbidden, Invalid, Unknown, known
 from examhall.staff import OWNER, Person
 
@@ -92,29 +93,40 @@ class Enquiry:
         taken, lowest = tree.size(offered), None
         if taken:
             lowest = exam.table.at(revision).base - next(tree.keys_from(offered, taken - 1))[0]
-        return {"places": places, "taken": taken, "lowest": lowest}
+        reply: Reply = {"places": places, "taken": taken, "lowest": lowest}
+        with as_of(revision):
+            return reply | {"vacant": exam.admissions.courses[course].vacant()}
 
-    def letters(self, name: str) -> Reply:
-        exam, earlier, later = self._exam(name), self._number("from"), self._number("to")
+    def _two_revisions(self) -> tuple[int, int]:
+        earlier, later = self._number("from"), self._number("to")
         if earlier is None or later is None or not earlier <= later <= self._hall.revision:
             raise Invalid("two revisions, in order")
-        return {"letters": exam.admissions.letters(earlier, later)}
+        return earlier, later
+
+    def letters(self, name: str) -> Reply:
+        return {"letters": self._exam(name).admissions.letters(*self._two_revisions())}
+
+    def amendments(self, name: str) -> Reply:
+        return {"amendments": self._exam(name).amendments(*self._two_revisions())}
 
     def placing(self, name: str, boot: str, tick: str) -> Reply:
         self._owner_only()
         desk = known(self._hall.fleet.desks, name)
         if not re.fullmatch("[0-9]{1,30}", boot + tick):
             raise Unknown("no such event")
-        event = known(desk.events, (int(boot), int(tick)))
-        return {"at": desk.boots[int(boot)].place(int(tick)), "spoilt": event is None}
+        with as_of(self._moment()):
+            spoilt = known(desk.spoilt, (int(boot), int(tick))).now
+            return {"at": desk.boots[int(boot)].place(int(tick)), "spoilt": spoilt}
 
     def appeal(self, name: str) -> Reply:
         sitting = self._hall.sitting_for(self._person, name)
         score, course = self._number("score", "-?[0-9]{1,15}"), self._course()
         just_one(score, course)
-        if score is None:
-            return {"extra": appeals.extra_for_course(self._hall, sitting, str(course))}
-        return {"extra": appeals.extra_for_score(self._hall, sitting, score)}
+        revision = self._moment()
+        with as_of(revision):
+            if score is None:
+                return {"extra": appeals.extra_for_course(sitting, str(course), revision)}
+            return {"extra": appeals.extra_for_score(sitting, score)}
 
 
 ENQUIRIES: dict[str, Callable[..., Reply]] = {
@@ -123,5 +135,6 @@ ENQUIRIES: dict[str, Callable[..., Reply]] = {
     "/exams/{name}/ranking": Enquiry.ranking,
     "/exams/{name}/courses/{course}": Enquiry.course,
     "/exams/{name}/letters": Enquiry.letters,
+    "/exams/{name}/amendments": Enquiry.amendments,
     "/desks/{name}/events/{boot}/{tick}": Enquiry.placing,
 }

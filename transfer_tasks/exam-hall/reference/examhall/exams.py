@@ -11,7 +11,8 @@ from typing import NamedTuple
 from examhall import tree
 from examhall.admissions import Admissions
 from examhall.bodies import BLANK, CHOICES, NewExam
-from examhall.past import Past
+from examhall.past import Kept, Past
+from examhall.register import Register
 
 
 class Script(NamedTuple):
@@ -34,6 +35,8 @@ class Sheet(NamedTuple):
 
 
 class Exam:
+    marks = Kept[dict[str, dict[str, int]]]()
+
     def __init__(self, terms: NewExam, revision: int) -> None:
         self.name = terms["id"]
         self.budget = terms["budget"]
@@ -42,6 +45,7 @@ class Exam:
         self.table = Past(revision, Table(0, None))
         self.admissions = Admissions()
         self.sheets: dict[str, Sheet] = {}
+        self._register = Register()  # of the points of ranked sittings
         self._choosers: dict[str, dict[str, set[str]]] = {
             question: {choice: set() for choice in CHOICES} for question in self.marks
         }
@@ -61,7 +65,7 @@ class Exam:
 
     def regrade(self, question: str, marks: dict[str, int], revision: int) -> None:
         gains = {choice: marks.get(choice, 0) - self.worth(question, choice) for choice in CHOICES}
-        self.marks[question] = marks
+        self.marks = self.marks | {question: marks}
         crowds: Counter[int] = Counter()
         for choice, sittings in self._choosers[question].items():
             crowds[gains[choice]] += len(sittings)
@@ -91,3 +95,16 @@ class Exam:
             order = tree.plus(order, key)
         self.table.becomes(revision, Table(base, order))
         self.admissions.set_key(sitting, key)
+        self._register.enter(sitting, script.points if key else None, revision)
+
+    def amendments(self, earlier: int, later: int) -> list[dict[str, str | int | None]]:
+        bases = {revision: self.table.at_or(revision, Table(0, None)).base for revision in (earlier, later)}
+
+        def result(sitting: str, revision: int) -> int | None:
+            script = self.scripts[sitting].at_or(revision, None)
+            return None if script is None or script.banned else bases[revision] + script.points
+
+        return [
+            {"sitting": sitting, "was": result(sitting, earlier), "now": result(sitting, later)}
+            for sitting in self._register.differing(earlier, later, bases[later] - bases[earlier])
+        ]

@@ -1,25 +1,26 @@
 # engram-canary-b8f4667f-556c-4222-9814-94a8d32f69b2
 """All desks and beacons: takes events in, and keeps each boot's bounds equal to the evidence."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from examhall.beacons import Beacon, Sighting
 from examhall.bodies import Event
+from examhall.boots import News
 from examhall.desks import Desk
+from examhall.past import ERA, Past
 from examhall.refusals import Unknown
-from examhall.trails import Trail
 
 
 class Fleet:
-    def __init__(self, touched: set[str]) -> None:
+    def __init__(self) -> None:
         self.desks: dict[str, Desk] = {}
-        self.trails: dict[str, set[Trail]] = {}  # by sitting, begun or not
+        self.news: News = defaultdict(list)
         self._beacons: dict[str, Beacon] = {}
-        self._touched = touched
         self._shaken: set[Desk] = set()
 
     def add_desk(self, name: str, secret: str, since: int) -> None:
-        self.desks[name] = Desk(name, secret, since, self._touched)
+        self.desks[name] = Desk(name, secret, since, self.news)
 
     def beacon(self, name: str) -> Beacon:
         if name not in self._beacons:
@@ -38,16 +39,17 @@ class Fleet:
             slot = event["boot"], event["tick"]
             if slot not in desk.events:
                 desk.events[slot] = event
+                desk.spoilt[slot] = Past(ERA.writing, False)
                 self._admit(desk, event)
             elif (held := desk.events[slot]) and held != event:
                 desk.events[slot] = None
+                desk.spoilt[slot].becomes(ERA.writing, True)
                 self._spoil(desk, held)
 
     def _admit(self, desk: Desk, event: Event) -> None:
         boot = desk.reach(event["boot"], event["tick"])
         if answer := event["answer"]:
-            trail = boot.add_answer(answer["sitting"], answer["question"], event["tick"], answer["choice"])
-            self.trails.setdefault(answer["sitting"], set()).add(trail)
+            boot.add_answer(answer["sitting"], answer["question"], event["tick"], answer["choice"])
         elif stamp := event["stamp"]:
             beacon = self.beacon(stamp["beacon"])
             sighting = Sighting(stamp["at"], desk.name, boot.number, event["tick"], stamp["mac"])

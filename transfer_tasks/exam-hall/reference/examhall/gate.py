@@ -35,6 +35,7 @@ class Gate:
         self._scanners: dict[str, Scanner] = {}
         token = os.environ.get("OWNER_TOKEN")
         self._owners_token = digest(token.encode()) if token else None
+        self._barred_tokens = self._minutes.owners_tokens(self._owners_token)
 
     def _identify(self, request: Request, allowed: Caller, instant: int) -> Person:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -62,7 +63,7 @@ class Gate:
             body = decode(request.body, DEEDS[path].body)
             if "token" in body:
                 body["token"] = digest(body["token"].encode())
-                if body["token"] == self._owners_token:
+                if body["token"] in self._barred_tokens:
                     raise Conflict("that token is taken")
             return self._minutes.carry_out(minute._replace(body=body))
 

@@ -1,26 +1,28 @@
 # engram-canary-b8f4667f-556c-4222-9814-94a8d32f69b2
 """All that the hall knows. A write notes whom it touched, and `settle` draws the consequences."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import count
 
-from examhall.bodies import BLANK
 from examhall.exams import Exam
 from examhall.fleet import Fleet
-from examhall.past import Past
+from examhall.intakes import College
+from examhall.logins import Login, joined
+from examhall.past import ERA, Past, as_of
 from examhall.receipts import Notary
 from examhall.refusals import known
 from examhall.staff import Person, Staff
 from examhall.stopwatch import Room, Stopwatch, Timing
-from examhall.trails import PAPER, TYPED, Trail, counting
 
 
 class Sitting:
-    def __init__(self, name: str, exam: Exam, room: str, watch: Stopwatch, revision: int) -> None:
-        self.name = name
+    def __init__(self, login: Login, exam: Exam, room: str, watch: Stopwatch, revision: int) -> None:
+        self.name = login.name
+        self.login = login
         self.exam = exam
         self.room = room
         self.watch = watch
-        self.typed = Trail(TYPED)
+        self.claims: Counter[str] = Counter()
         self.bans = 0
         self.timing = Past(revision, Timing([], watch.start))
 
@@ -33,8 +35,11 @@ class Hall:
         self.exams: dict[str, Exam] = {}
         self.sittings: dict[str, Sitting] = {}
         self.rooms: defaultdict[str, Room] = defaultdict(Room)
+        self.colleges: dict[str, tuple[Exam, College]] = {}
+        self.keystrokes = count()  # orders typed answers, whatever name they are under
+        self._logins: dict[str, Login] = {}
         self.staff = Staff()
-        self.fleet = Fleet(self.touched)
+        self.fleet = Fleet()
         self.notary = Notary()
 
     @property
@@ -51,18 +56,14 @@ class Hall:
         person.must_have(sitting.room)
         return sitting
 
-    def trails_of(self, sitting: Sitting) -> list[Trail]:
-        trails = [sitting.typed, *self.fleet.trails.get(sitting.name, ())]
-        if sheet := sitting.exam.sheets.get(sitting.name):
-            paper = Trail(PAPER)
-            for question, letter in zip(sitting.exam.marks, sheet.letters, strict=False):
-                if letter != BLANK:
-                    paper.add(question, sheet.at, letter)
-            trails.append(paper)
-        return trails
+    def login(self, name: str) -> Login:
+        if name not in self._logins:
+            self._logins[name] = Login(name)
+        return self._logins[name]
 
     def settle(self, now: int) -> None:
         self.fleet.line_up()
+        self._follow_desks()
         for name in self.touched:
             if name in self.sittings:
                 self._reconsider(self.sittings[name])
@@ -70,11 +71,27 @@ class Hall:
         while self.stirred:
             self.stirred.pop().admissions.settle(self.coming)
         self.arrivals.append(now)
+        ERA.writing = self.coming
+
+    def _follow_desks(self) -> None:
+        """Touch whoever held the ticks concerned where they were, and whoever holds them where they are."""
+        while self.fleet.news:
+            (boot, name), reported = self.fleet.news.popitem()
+            login = self.login(name)
+            login.set_turn(boot.label, boot.trails[name], boot.spread(boot.turn_of(name)))
+            if not login.is_lent:
+                self.touched.add(name)
+                continue
+            runs = joined(reported)
+            with as_of(self.revision):
+                before = [boot.spread(ticks) for ticks in runs]
+            for stretch in joined([*before, *map(boot.spread, runs)]):
+                self.touched |= login.holders(*stretch)
 
     def _reconsider(self, sitting: Sitting) -> None:
         timing = sitting.watch.timing()
         sitting.timing.becomes(self.coming, timing)
         sitting.watch.occupy_rooms(timing.deadline)
-        answers = counting(self.trails_of(sitting), sitting.exam.marks, timing.running)
+        answers = sitting.login.counting(sitting.exam.marks, timing.running)
         sitting.exam.mark(sitting.name, answers, sitting.bans > 0, self.coming)
         self.stirred.add(sitting.exam)

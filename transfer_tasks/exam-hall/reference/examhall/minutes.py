@@ -42,6 +42,13 @@ class Minutes:
         for (text,) in self._book.execute("SELECT minute FROM minutes ORDER BY revision"):
             self._enact(Minute(*json.loads(text)))
 
+    def owners_tokens(self, present: str | None) -> set[str]:
+        """The digests of all that the owner has had, this one included."""
+        self._book.execute("CREATE TABLE IF NOT EXISTS owners_tokens (digest TEXT PRIMARY KEY)")
+        if present:
+            self._book.execute("INSERT OR IGNORE INTO owners_tokens VALUES (?)", (present,))
+        return {token for (token,) in self._book.execute("SELECT digest FROM owners_tokens")}
+
     def earlier_reply(self, minute: Minute) -> Reply | None:
         if (minute.person, minute.key) not in self._replies:
             return None

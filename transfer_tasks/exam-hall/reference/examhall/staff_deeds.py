@@ -1,17 +1,17 @@
 # engram-canary-b8f4667f-556c-4222-9814-94a8d32f69b2
 """Writes about people and their rulings. Each ruling says how to put it into force and take it out."""
 
-from bisect import insort
 from collections.abc import Callable
 
 from examhall import bodies, tree
 from examhall.deeds import Caller, Occasion, deed
 from examhall.hall import Sitting
-from examhall.refusals import Invalid, known
+from examhall.logins import Mixup
+from examhall.refusals import Conflict, Invalid, known
 from examhall.stopwatch import Move
 
 
-def _stretch(body: bodies.Pause | bodies.Doubt) -> tuple[int, int]:
+def _stretch(body: bodies.Pause | bodies.Doubt | bodies.Mixup) -> tuple[int, int]:
     if body["from"] >= body["to"]:
         raise Invalid("an empty stretch")
     return body["from"], body["to"]
@@ -66,10 +66,8 @@ def move(on: Occasion, body: bodies.Move) -> None:
 
     def alter(sitting: Sitting, stands: bool) -> None:
         change = Move(body["at"], body["id"], on.hall.rooms[body["room"]])
-        if stands:
-            insort(sitting.watch.moves, change)
-        else:
-            sitting.watch.moves.remove(change)
+        others = [other for other in sitting.watch.moves if other != change]
+        sitting.watch.moves = sorted([*others, change]) if stands else others
 
     _rule_on(on, body["id"], body["sitting"], alter)
 
@@ -80,6 +78,32 @@ def ban(on: Occasion, body: bodies.Ban) -> None:
         sitting.bans += 1 if stands else -1
 
     _rule_on(on, body["id"], body["sitting"], alter)
+
+
+@deed("/claims", Caller.STAFF)
+def claim(on: Occasion, body: bodies.Claim) -> None:
+    def alter(sitting: Sitting, stands: bool) -> None:
+        sitting.claims[body["group"]] += 1 if stands else -1
+        sitting.exam.admissions.set_groups(sitting.name, +sitting.claims)
+
+    _rule_on(on, body["id"], body["sitting"], alter)
+
+
+@deed("/mixups", Caller.STAFF)
+def mix_up(on: Occasion, body: bodies.Mixup) -> None:
+    begin, end = _stretch(body)
+    entered = on.hall.sitting_for(on.person, body["sitting"])
+    really = on.hall.sitting_for(on.person, body["really"])
+    if entered.exam is not really.exam:
+        raise Conflict("different exams")
+    mixup = Mixup(body["id"], entered.login, really.login, begin, end)
+
+    def enforce(stands: bool) -> None:
+        on.hall.touched |= entered.login.holders(begin, end)
+        entered.login.set_mixup(mixup, stands)
+        on.hall.touched |= entered.login.holders(begin, end)
+
+    on.hall.staff.rule(on.person, body["id"], on.now, enforce)
 
 
 @deed("/doubts")

@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from examhall import tree
+from examhall.past import Kept
 
 NEVER = 10**24
 Stretch = tuple[int, int]
 
 
 class Room:
+    pauses = Kept[tree.Tree]()
+
     def __init__(self) -> None:
-        self.pauses: tree.Tree = None
+        self.pauses = None
         self.occupants: tree.Tree = None
 
 
@@ -29,11 +32,15 @@ class Timing(NamedTuple):
 
 
 class Stopwatch:
+    budget = Kept[int]()
+    pauses = Kept[tree.Tree]()
+    moves = Kept[list[Move]]()
+
     def __init__(self, sitting: str, start: int, budget: int, room: Room) -> None:
         self.sitting = sitting
         self.start = start
         self.budget = budget  # with its extensions, and so perhaps below zero
-        self.pauses: tree.Tree = None
+        self.pauses = None
         self.moves = [Move(-1, "", room)]
         self._stays: list[tuple[Room, int, int]] = []
 

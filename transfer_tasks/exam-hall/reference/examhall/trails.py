@@ -1,20 +1,24 @@
 # engram-canary-b8f4667f-556c-4222-9814-94a8d32f69b2
-"""A sitting's answers from one source, and which of them count.
+"""The answers entered under one name by one means.
 
 Answers are filed by position (a tick, or an instant), and never by where they are placed. Placing keeps
 their order, so it is worked out only for the few that a search looks at.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from examhall.bodies import BLANK
+from examhall import tree
+from examhall.past import ERA, Past
 from examhall.stopwatch import Stretch
 
 Precedence = tuple[int, str, int]
 TYPED: Precedence = (0, "", 0)
-PAPER: Precedence = (1, "", 0)
+
+
+def paper_precedence(name: str) -> Precedence:
+    return 1, name, 0
 
 
 def desk_precedence(desk: str, boot: int) -> Precedence:
@@ -26,7 +30,7 @@ class Made(NamedTuple):
 
     at: int
     source: Precedence
-    serial: int
+    key: tree.Key
     question: str
     choice: str
 
@@ -35,46 +39,38 @@ class Trail:
     def __init__(self, source: Precedence, place: Callable[[int], int] = int) -> None:
         self._source = source
         self._place = place
-        self._questions: dict[str, tuple[list[int], list[str]]] = {}
+        # A key is the position, and then the serial number followed by the choice.
+        self._questions: dict[str, Past[tree.Tree]] = {}
 
-    def add(self, question: str, position: int, choice: str) -> None:
-        positions, choices = self._questions.setdefault(question, ([], []))
-        index = bisect_right(positions, position)
-        positions.insert(index, position)
-        choices.insert(index, choice)
+    def add(self, question: str, position: int, choice: str, serial: int = 0) -> None:
+        if question not in self._questions:
+            self._questions[question] = Past(0, None)
+        answers = self._questions[question]
+        answers.becomes(ERA.writing, tree.plus(answers.now, (position, f"{serial:015}{choice}")))
 
     def remove(self, question: str, position: int) -> None:
-        positions, choices = self._questions[question]
-        index = bisect_left(positions, position)
-        del positions[index], choices[index]
+        answers = self._questions[question]
+        if key := tree.first_above(answers.now, position - 1):
+            answers.becomes(ERA.writing, tree.minus(answers.now, key))
 
-    def latest_within(self, question: str, running: list[Stretch]) -> Made | None:
+    def latest_within(self, question: str, stretches: list[Stretch]) -> Made | None:
         if question not in self._questions:
             return None
-        positions, choices = self._questions[question]
-        index = len(positions) - 1
-        while index >= 0:
-            at = self._place(positions[index])
-            begun = bisect_left(running, (at + 1,))
+        answers, limit = self._questions[question].now, stretches[-1][1]
+        while key := tree.last_before(answers, limit, self._place):
+            at = self._place(key[0])
+            begun = bisect_left(stretches, (at + 1,))
             if not begun:
                 break
-            stopped = running[begun - 1][1]
-            if at < stopped:
-                return Made(at, self._source, index, question, choices[index])
-            index = bisect_left(positions, stopped, hi=index, key=self._place) - 1
+            limit = stretches[begun - 1][1]
+            if at < limit:
+                return Made(at, self._source, key, question, key[1][-1])
         return None
 
-    def onwards(self, question: str, instant: int) -> Iterator[Made]:
-        positions, choices = self._questions.get(question, ([], []))
-        for index in range(bisect_left(positions, instant, key=self._place), len(positions)):
-            yield Made(self._place(positions[index]), self._source, index, question, choices[index])
-
-
-def counting(trails: list[Trail], questions: Iterable[str], running: list[Stretch]) -> dict[str, str]:
-    """The choice that counts, for each question that is not blank."""
-    answers = {}
-    for question in questions:
-        rivals = [made for trail in trails if (made := trail.latest_within(question, running))]
-        if rivals and (choice := max(rivals).choice) != BLANK:
-            answers[question] = choice
-    return answers
+    def during(self, question: str, begin: int, end: int) -> Iterator[Made]:
+        if question not in self._questions:
+            return
+        for key in tree.keys_reaching(self._questions[question].now, begin, self._place):
+            if (at := self._place(key[0])) >= end:
+                return
+            yield Made(at, self._source, key, question, key[1][-1])

@@ -7,7 +7,7 @@ ends it), and as a running maximum.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from random import random
 
 Key = tuple[int, str]
@@ -103,6 +103,32 @@ def keys_from(tree: Tree, position: int) -> Iterator[Key]:
         if position <= before:
             yield tree.key
         tree, position = tree.right, max(0, position - before - 1)
+
+
+def key_at(tree: Tree, position: int) -> Key:
+    return next(keys_from(tree, position))
+
+
+def last_before(tree: Tree, limit: int, measure: Callable[[int], int]) -> Key | None:
+    """The last key whose number measures less than the limit. The measure never falls."""
+    found = None
+    while tree:
+        if measure(tree.key[0]) < limit:
+            found, tree = tree.key, tree.right
+        else:
+            tree = tree.left
+    return found
+
+
+def keys_reaching(tree: Tree, limit: int, measure: Callable[[int], int]) -> Iterator[Key]:
+    """The keys after that one, in order."""
+    while tree:
+        if measure(tree.key[0]) >= limit:
+            yield from keys_reaching(tree.left, limit, measure)
+            yield tree.key
+            yield from keys_from(tree.right, 0)
+            return
+        tree = tree.right
 
 
 def heaviest_up_to(tree: Tree, number: int) -> int:
