@@ -1,5 +1,5 @@
 # engram-canary-2443f06c-e1f1-4ac8-8999-e6a7992c9fda
-"""`box [SIDE]` runs a signal box, and `split WEST EAST SIGNAL...` divides one."""
+"""`box [SIDE]` runs a signal box, `split WEST EAST SIGNAL...` divides one, and `restore` revives one."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from signalbox.division import divide
 from signalbox.panel import Panel
 from signalbox.plan import Plan
 from signalbox.records import Refused
+from signalbox.restoration import restore
 from signalbox.tenure import Tenure, newest_record
 
 from plumbing import data_dir, serve_lines
@@ -35,15 +36,18 @@ def main(words: list[str]) -> int:
         case ["box", ("west" | "east") as side]:
             run_box(plan, side)
         case ["split", west, east, *signals]:
-            try:
-                divide(plan, data_dir(), Path(west), Path(east), signals)
-            except Refused as refusal:
-                print(refusal.word)
-                return 1
+            divide(plan, data_dir(), Path(west), Path(east), signals)
+            return 0
+        case ["restore"]:
+            restore(plan, data_dir())
             return 0
     print(__doc__, file=sys.stderr)
     return 2
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except Refused as refusal:
+        print(refusal.word)
+        sys.exit(1)

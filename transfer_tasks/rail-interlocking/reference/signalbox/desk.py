@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from plumbing import now
-from signalbox import passage, requests, swing, wires
+from signalbox import passage, requests, suspicion, swing, wires
 from signalbox.boundary import Boundary
 from signalbox.frame import Frame
 from signalbox.outdoors import Outdoors
@@ -77,10 +77,14 @@ class Desk:
         with self._owning(since) as record:
             if reading is None:
                 raise Refused("no_field")
+            marks = {device: state["mark"] for device, state in reading["devices"].items()}
+            suspicion.presume_orders(record, marks, now())
             outdoors = Outdoors(reading, record["told"])
             passage.advance(self.plan, record, outdoors, now())
-            passage.work_signals(self.plan, record, outdoors)
-            swing.work_points(self.plan, record, outdoors)
+            suspicion.narrow_suspects(self.plan, record, outdoors, now())
+            caution = suspicion.caution(self.plan, record)
+            passage.work_signals(self.plan, record, outdoors, caution)
+            swing.work_points(self.plan, record, outdoors, caution)
             swing.hold_points_under_vehicles(self.plan, record, outdoors)
         if outdoors.orders:
             wires.call("field", {"op": "send", "orders": outdoors.orders})

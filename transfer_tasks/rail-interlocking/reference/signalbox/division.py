@@ -5,7 +5,8 @@ import contextlib
 from pathlib import Path
 
 from signalbox.plan import Plan
-from signalbox.records import Half, Record, Refused, blank_record
+from signalbox.records import NOBODYS, Half, Record, Refused, blank_record
+from signalbox.suspicion import suspect_sections
 from signalbox.tenure import Tenure, found
 
 
@@ -52,18 +53,26 @@ def _custody(plan: Plan, old: Record, west: Territory, east: Territory) -> dict[
         if name in east.routes
         for section in plan.routes[name].sections[holding["released"] :]
     }
+    doubtful = suspect_sections(plan, old)
     return {
-        section: (0, "east" if section in eastern else "west") for section in west.sections & east.sections
+        section: NOBODYS if section in doubtful else (0, "east" if section in eastern else "west")
+        for section in west.sections & east.sections
     }
 
 
-def _share(plan: Plan, old: Record, territory: Territory) -> Record:
+def _share(plan: Plan, old: Record, territory: Territory, common: set[str]) -> Record:
     record = blank_record()
     devices = territory.signals | territory.points
     roads = {road for road, where in plan.roads.items() if where.line in territory.lines}
     record["tickets"] = old["tickets"]
     record["routes"] = {name: holding for name, holding in old["routes"].items() if name in territory.routes}
     record["told"] = {device: told for device, told in old["told"].items() if device in devices}
+    record["suspects"] = {name: state for name, state in old["suspects"].items() if name in territory.routes}
+    record["unfenced"] = [
+        device
+        for device in old["unfenced"]
+        if device in devices and plan.section_of.get(device) not in common
+    ]
     record["trains"] = {road: heading for road, heading in old["trains"].items() if road in roads}
     record["closed"] = [road for road in old["closed"] if road in roads]
     return record
@@ -75,12 +84,14 @@ def divide(plan: Plan, folder: Path, west_folder: Path, east_folder: Path, east_
     old = tenure.record
     custody = _custody(plan, old, west, east)
     for side, territory, target in (("west", west, west_folder), ("east", east, east_folder)):
-        record = _share(plan, old, territory)
+        record = _share(plan, old, territory, set(custody))
         record["half"] = Half(
             side=side,
             signals=sorted(territory.signals),
             lines=sorted(territory.lines),
             custody=custody,
+            life=0,
+            knows=0,
             said="",
             stamp=0,
             heard=None,

@@ -62,7 +62,7 @@ class Frame:
         return pare(list(self.held), lambda others: self._clash(others + names))
 
     def put(self, arrivals: dict[str, str], dry: bool) -> None:
-        lines = [self._line_with(road) for road in arrivals]
+        lines = [self.line_with(road) for road in arrivals]
         trains = dict(self.record["trains"])
         for road, heading in arrivals.items():
             admit(trains, self.record["closed"], road, heading)
@@ -71,12 +71,12 @@ class Frame:
             self.record["trains"] = trains
 
     def lift(self, road: str) -> None:
-        self._line_with(road)
+        self.line_with(road)
         if self.record["trains"].pop(road, None) is None:
             raise Refused("no_train")
 
     def close(self, road: str, dry: bool) -> None:
-        line = self._line_with(road)
+        line = self.line_with(road)
         if road in self.record["trains"]:
             raise Refused("taken")
         closed = sorted({road, *self.record["closed"]})
@@ -85,7 +85,7 @@ class Frame:
             self.record["closed"] = closed
 
     def reopen(self, road: str) -> None:
-        self._line_with(road)
+        self.line_with(road)
         self.record["closed"] = [other for other in self.record["closed"] if other != road]
 
     def describe(self) -> dict[str, Any]:
@@ -125,7 +125,7 @@ class Frame:
             if name in self.held:
                 raise Refused("already")
 
-    def _line_with(self, road: str) -> str:
+    def line_with(self, road: str) -> str:
         if road not in self.plan.roads:
             raise Refused("unknown")
         line = self.plan.roads[road].line

@@ -1,13 +1,12 @@
 # engram-canary-2443f06c-e1f1-4ac8-8999-e6a7992c9fda
 """The life of a held route: offered, entered, given up behind the train, or withdrawn."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from signalbox.outdoors import Outdoors
 from signalbox.plan import Plan, Route
-from signalbox.records import Holding, Record
-
-RUN_DOWN = timedelta(seconds=90)
+from signalbox.records import RUN_DOWN, Holding, Record
+from signalbox.suspicion import Caution
 
 
 def _follow_train(route: Route, holding: Holding, outdoors: Outdoors) -> bool:
@@ -48,12 +47,13 @@ def advance(plan: Plan, record: Record, outdoors: Outdoors, moment: datetime) ->
                 holding["phase"] = "waiting"
 
 
-def work_signals(plan: Plan, record: Record, outdoors: Outdoors) -> None:
+def work_signals(plan: Plan, record: Record, outdoors: Outdoors, caution: Caution) -> None:
     aspects = dict.fromkeys(record["half"]["signals"] if record["half"] else sorted(plan.signals), "stop")
     for name, holding in record["routes"].items():
         route = plan.routes[name]
         if (
             holding["phase"] in ("waiting", "offered")
+            and name not in caution.routes
             and outdoors.occupied.isdisjoint(route.sections)
             and all(map(outdoors.met, plan.needs(name)))
         ):

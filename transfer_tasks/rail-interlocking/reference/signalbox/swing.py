@@ -13,14 +13,15 @@ from signalbox.consistency import consequences
 from signalbox.outdoors import Outdoors
 from signalbox.plan import Either, Lie, Plan, opposite
 from signalbox.records import LIVE, Record
+from signalbox.suspicion import Caution
 
 Ending = dict[str, str]
 
 
 class Swing:
-    def __init__(self, plan: Plan, record: Record, outdoors: Outdoors) -> None:
+    def __init__(self, plan: Plan, record: Record, outdoors: Outdoors, untouchable: set[str]) -> None:
         self.plan, self.outdoors, self.sure = plan, outdoors, outdoors.sure
-        self.fixed = {
+        self.fixed = untouchable | {
             point
             for point, section in plan.section_of.items()
             if section in outdoors.occupied or outdoors.devices[point].get("fault")
@@ -117,15 +118,17 @@ class Swing:
         return all(point != lie[0] and self.sure.get(point) == to for point, to in self.forced.get(lie, ()))
 
 
-def work_points(plan: Plan, record: Record, outdoors: Outdoors) -> None:
+def work_points(plan: Plan, record: Record, outdoors: Outdoors, caution: Caution) -> None:
     waiting = [
         (name, holding)
         for name, holding in record["routes"].items()
-        if holding["phase"] == "waiting" and outdoors.occupied.isdisjoint(plan.routes[name].sections)
+        if holding["phase"] == "waiting"
+        and name not in caution.routes
+        and outdoors.occupied.isdisjoint(plan.routes[name].sections)
     ]
     if not waiting:
         return
-    swing = Swing(plan, record, outdoors)
+    swing = Swing(plan, record, outdoors, caution.points)
     wanted: Ending = {}
     for name, holding in waiting:
         holding["aim"] = swing.choose(name, holding["aim"])

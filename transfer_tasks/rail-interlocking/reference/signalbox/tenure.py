@@ -39,9 +39,14 @@ def found(folder: Path, term: int, record: Record) -> None:
     """Give a folder its first record, unless it has one already."""
     folder.mkdir(parents=True, exist_ok=True)
     if not terms(folder, "record"):
-        draft = folder / f"{term}.draft"
-        draft.write_text(json.dumps(record))
-        draft.replace(folder / f"{term}.record")
+        publish(folder, term, record)
+
+
+def publish(folder: Path, term: int, record: Record) -> None:
+    """Only for a folder on which no box is running."""
+    draft = folder / f"{term}.draft"
+    draft.write_text(json.dumps(record))
+    draft.replace(folder / f"{term}.record")
 
 
 class Tenure:
