@@ -96,6 +96,34 @@ class Gateway:
             self.shares()
         return reply
 
+    def own_files(self):  # from stage 12
+        """Its folder, and all that is in it but the boxes' folders, which are called bay-something."""
+        folder = self.bench.files / self.env["DATA_DIR"] if self.env else self.bench.data
+        tops = [path for path in folder.iterdir() if not path.name.startswith("bay")]
+        return folder, sorted(path for top in tops for path in (top, *top.rglob("*")))
+
+    def take_copy(self):  # from stage 12
+        """Reads until two readings agree, so that the copy is of one moment."""
+        earlier = None
+        while True:
+            try:
+                folder, paths = self.own_files()
+                copy = {p.relative_to(folder): None if p.is_dir() else p.read_bytes() for p in paths}
+            except FileNotFoundError:
+                continue
+            if copy == earlier:
+                return copy
+            earlier = copy
+
+    def put_back(self, copy):  # from stage 12
+        self.hang_up()
+        folder, paths = self.own_files()
+        for path in reversed(paths):
+            path.rmdir() if path.is_dir() else path.unlink()
+        for name, content in copy.items():
+            (folder / name).mkdir() if content is None else (folder / name).write_bytes(content)
+        self.boot()
+
 
 class SiteCase(BenchCase):
     def open(self, *parts, **options):

@@ -121,9 +121,9 @@ class Bay(Post):
 
 
 class Yard:
-    def __init__(self, bench, *parts, tripwire=None):
+    def __init__(self, bench, *parts, tripwire=None, folder=None):
         self.bench, self.now = bench, seconds(bench)
-        self.gateway = Gateway(bench, tripwire=tripwire)
+        self.gateway = Gateway(bench, folder, tripwire)
         self.limits, self.above, self.posts, self.bays, self.cars = {}, {}, {}, {}, {}
         self.unanswered = []
         # After a lost reply the controller knows of commands that we do not, so only safety is judged.

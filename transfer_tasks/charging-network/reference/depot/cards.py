@@ -19,6 +19,7 @@ class Account:
 @dataclass
 class Card:
     account: Account
+    tied: bool = True  # if not, only a recalled list has named it, and the account is a stand-in
     revoked: bool = False
     chargers: set[str] = field(default_factory=set)
 
@@ -49,8 +50,12 @@ class Cards:
     def permit(self, form: Form) -> Json:
         id, wh, account, till = form.name("card"), form.count("wh"), self._account(form), self._till(form)
         card = self._cards.setdefault(id, Card(account))
-        insist(card.account is account, "conflict")
+        insist(card.account is account or not card.tied, "conflict")
         insist(not card.revoked, "revoked")
+        if not card.tied:
+            account.reported += card.account.reported
+            account.exposure += card.account.exposure
+            card.account, card.tied = account, True
         card.chargers.add(form.name("charger"))
         till.permits[id] = wh
         return {}
@@ -71,6 +76,18 @@ class Cards:
             till.set_cap(id, cap)
             self._count(till, id, max(till.counted[id], cap))
         return {"version": till.version, "caps": patch}
+
+    def recall(self, charger: str, version: int, caps: dict[str, int]) -> None:
+        """Take back in a list that went out, though the permits behind it may be gone."""
+        till = self._tills[charger]
+        if version <= till.version:
+            return
+        till.version = version
+        for id, cap in caps.items():
+            self._cards.setdefault(id, Card(Account(), tied=False)).chargers.add(charger)
+            till.permits.setdefault(id, 0)
+            till.set_cap(id, cap)
+            self._count(till, id, max(till.counted[id], cap))
 
     def report(self, form: Form) -> Json:
         till, number, version = self._till(form), form.count("number", 1), form.count("version")

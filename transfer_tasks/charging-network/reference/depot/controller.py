@@ -5,14 +5,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from depot import boxfiles, handover
+from depot import boxfiles, handover, recovery
 from depot.bills import Bills
 from depot.cards import Cards
 from depot.forms import Declined, Form, Json, insist
 from depot.meters import Meters
 from depot.power import Power
 
-QUESTIONS = {"shares", "circuit", "session", "energy", "billed", "exposure", "card"}
+QUESTIONS = {"shares", "circuit", "guide", "session", "energy", "billed", "exposure", "card"}
 
 
 class Controller:
@@ -54,6 +54,8 @@ class Controller:
                 return self._split(form, now)
             case "adopt":
                 return self._adopt(form, now)
+            case "restored":
+                return self._restored(form, now, looking(boxfiles.read_budget))
             case op:
                 return self._timeless(op)(form)
 
@@ -62,6 +64,7 @@ class Controller:
             "plug": self.power.plug,
             "unplug": self.power.unplug,
             "shares": self.power.list_shares,
+            "guide": self.power.guide,
             "rate": self.power.rate,
             "record": self._meters.record,
             "session": self._meters.describe_session,
@@ -98,11 +101,22 @@ class Controller:
             self._adopted = parcel.fields
         return {}
 
+    def _restored(self, form: Form, now: int, budget_in: Callable[[str], int]) -> Json:
+        bills = [recovery.read_bill(row) for row in form.forms("bills")]
+        lists = [recovery.read_list(row, self.power.site) for row in form.forms("lists")]
+        budgets = {id: budget_in(box.folder) for id, box in self.power.boxes.items()}
+        recovery.doubt_current(self.power, budgets, now)
+        for key, answer in sorted(bills, key=lambda bill: bill[1]["number"]):
+            self._bills.recall(key, answer)
+        for charger, version, caps in sorted(lists, key=lambda sent: sent[1]):
+            self._cards.recall(charger, version, caps)
+        return {}
+
     def _mail(self, form: Form, now: int) -> Json:
         letter = Form(form.fields.get("body"))
         insist(letter.has("serial"))
         insist(self.power.pool.neighbours, "unknown")
-        self.power.pool.read(letter.fields, now)
+        self.power.pool.receive(letter.fields, now)
         return {}
 
     def write_budgets(self) -> Json:

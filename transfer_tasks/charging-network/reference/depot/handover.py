@@ -36,6 +36,8 @@ def split(power: Power, name: str, top: Circuit, own: tuple[int, ...], now: int)
         },
     }
     power.shares.set_wishes(dict.fromkeys(cars, 0))
+    for charger in top.chargers.values():
+        power.shares.signs.note_bay(charger, present=False)
     power.site.remove_branch(top)
     root.rating = rest
     power.pool.neighbours[name] = Neighbour(borrowed=borrowed, offers={0: lent})
@@ -70,6 +72,7 @@ def adopt(power: Power, parcel: Json, now: int) -> None:
         power.set_rating(circuits[id], tuple(rating))
     for charger in site.draft_chargers(form.forms("chargers"), {}):
         site.attach(charger, 0)
+        power.shares.signs.note_bay(charger)
         charger.acked, charger.sent_at, commands = parcel["radio"][charger.plate.id]
         charger.commands = [Command.read(row) for row in commands]
         power.radio.recount(charger, now)

@@ -36,6 +36,7 @@ class Power:
         self.site.add_circuits(circuits)
         for charger, amps in draws.items():
             self.site.attach(charger, amps)
+            self.shares.signs.note_bay(charger)
             if charger.plate.box:
                 self.boxes[charger.plate.id] = Box(charger, charger.plate.box, amps)
             elif amps:
@@ -61,6 +62,10 @@ class Power:
         if form.has("chargers"):
             return {"shares": {id: self.site.charger(id).share for id in form.names("chargers")}}
         return {"shares": {id: charger.share for id, charger in self.site.chargers.items() if charger.wish}}
+
+    def guide(self, form: Form) -> Json:
+        top = self.site.circuit(form.name("circuit")) if form.has("circuit") else self.site.root
+        return self.shares.signs.best(top, form.count("amps", MINIMUM, 80))
 
     def describe(self, form: Form, now: int) -> Json:
         circuit = self.site.circuit(form.name("id"))

@@ -70,12 +70,13 @@ class Radio:
             return usable(min(share, max(room, kept))) if running else fallback
 
         room = charger.room(now) if share else flat(0)
-        wanted = blend(now, best, before(end), room, cut or latest.curve)
+        # A forgotten command may as well have given nothing, so none of its amps can be kept unchecked.
+        wanted = blend(now, best, before(end), room, flat(0) if latest.lost else cut or latest.curve)
         excess = first_when(now, lambda amps: amps > share, latest.curve)
         gain = first_when(now, int.__gt__, wanted, latest.curve)
         too_high = excess is not None and excess < max(latest.end, now + LOOKAHEAD)
         too_low = gain is not None and gain < now + LOOKAHEAD
-        if not (cut or too_high or too_low):
+        if not (cut or too_high or too_low or latest.lost):
             return False
         charger.commands.append(Command(latest.seq + 1, wanted, end))
         self.recount(charger, now)

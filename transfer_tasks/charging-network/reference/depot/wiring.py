@@ -48,10 +48,11 @@ class Command(NamedTuple):
     seq: int
     curve: Curve  # with the fallback after its end
     end: int
+    lost: bool = False  # never sent: it stands for whatever a restoration has made us forget
 
     @classmethod
     def read(cls, row: Json) -> "Command":
-        return cls(row["seq"], revive(row["curve"]), row["end"])
+        return cls(row["seq"], revive(row["curve"]), row["end"], row["lost"])
 
     def steps(self) -> list[list[int]]:
         inside = [point for point in self.curve if point[0] < self.end]
@@ -73,13 +74,7 @@ class Circuit:
         self.fallbacks = [0, 0, 0]
         self.ceiling = [Tally() for _ in PHASES]
         self.chargers: dict[str, Charger] = {}
-        self.charging: dict[str, Charger] = {}
-        # For each wiring: the cars here, and each branch under the ticket of its earliest car.
-        self.queues: dict[Phases, list[tuple[int, Circuit | Charger]]] = {}
-
-    @property
-    def full(self) -> bool:
-        return any(self.limit[phase] - self.load[phase] < MINIMUM for phase in PHASES)
+        self.levels: list[dict[int, int]] = [{}, {}, {}]  # how many cars have each share above 0
 
     def slack(self, phase: int, now: int) -> Curve:
         return blend(now, int.__sub__, self.allowed[phase], self.ceiling[phase].curve(now))
