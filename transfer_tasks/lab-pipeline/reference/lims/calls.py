@@ -19,6 +19,7 @@ CLEARED = ("negative", "conflict")
 class Evidence(NamedTuple):
     finding: str | None
     members: Set[Subject]
+    faint: Set[str] = frozenset()  # the samples that it fails to clear, though it is low
 
 
 NO_EVIDENCE = Evidence(None, frozenset())
@@ -40,7 +41,7 @@ def revise(store: Store, evidence: dict[str, Evidence]) -> set[str]:
     """Takes in what the readings now say, and returns the samples whose calls have changed."""
     subjects: set[Subject] = set()
     recount: set[str] = set()
-    for reading, (finding, members) in evidence.items():
+    for reading, (finding, members, faint) in evidence.items():
         before = _members(store, reading)
         if members != before or finding != store.value("SELECT finding FROM readings WHERE id = ?", reading):
             store.run("UPDATE readings SET finding = ?, uncleared = NULL WHERE id = ?", (finding, reading))
@@ -48,6 +49,7 @@ def revise(store: Store, evidence: dict[str, Evidence]) -> set[str]:
             subjects.update(before, members)
             if finding == "high":
                 recount.add(reading)
+        subjects.update(_mark_faint(store, reading, faint))
 
     cleared: dict[Subject, bool] = {}
     for subject in subjects:
@@ -76,13 +78,22 @@ def _replace_members(store: Store, reading: str, before: Set[Subject], after: Se
     for sample, _ in before - after:
         store.run("DELETE FROM members WHERE reading = ? AND sample = ?", (reading, sample))
     for subject in after - before:
-        store.run("INSERT INTO members VALUES (?, ?, ?)", (reading, *subject))
+        store.run("INSERT INTO members VALUES (?, ?, ?, 0)", (reading, *subject))
+
+
+def _mark_faint(store: Store, reading: str, faint: Set[str]) -> list[Subject]:
+    """Returns the members for which that is a change."""
+    rows = store.rows("SELECT sample, assay, faint FROM members WHERE reading = ?", reading)
+    flipped = [(sample, assay) for sample, assay, was_faint in rows if was_faint != (sample in faint)]
+    for sample, _ in flipped:
+        store.run("UPDATE members SET faint = NOT faint WHERE reading = ? AND sample = ?", (reading, sample))
+    return flipped
 
 
 def _readings(store: Store, subject: Subject) -> list[tuple[str, str, int | None]]:
     return store.rows(
-        """SELECT id, finding, uncleared FROM members CROSS JOIN readings ON id = reading
-        WHERE sample = ? AND members.assay = ?""",
+        """SELECT id, CASE WHEN faint THEN 'faint' ELSE finding END, uncleared
+        FROM members CROSS JOIN readings ON id = reading WHERE sample = ? AND members.assay = ?""",
         *subject,
     )
 

@@ -20,6 +20,9 @@ OPERATIONS = {
     "recall": ("journal", "recall", True),
     "lift": ("journal", "lift", True),
     "tolerate": ("journal", "tolerate", True),
+    "limit": ("journal", "limit", True),
+    "taken": ("receipts", "taken", True),
+    "behind": ("receipts", "behind", True),
     "ingest": ("ingest", "ingest", True),
     "sync": ("sync", "sync", True),
     "look": ("queries", "look", False),
@@ -28,6 +31,8 @@ OPERATIONS = {
     "reach": ("queries", "reach", False),
     "calls": ("queries", "sample_calls", False),
     "suspects": ("suspects", "suspects", False),
+    "hinges": ("slips", "hinges", False),
+    "lapses": ("slips", "lapses", False),
     "plan": ("redo", "plan", False),
 }
 

@@ -49,6 +49,7 @@ class Effects:
         self.additions: list[tuple[str, int, str | None, str | None]] = []  # vessel, moment, sample, lot
         self.washes: list[tuple[str, int]] = []
         self.movements: list[tuple[str, int, int]] = []  # vessel, moment, microlitres gained
+        self.draws: list[tuple[str, int]] = []
         kind = body["kind"]
         if kind == "pour":
             self._pour(body, moment)
@@ -65,6 +66,7 @@ class Effects:
         source, target = body["from"], body["to"]
         self.contacts.append((target, moment, source, POURED))
         self.movements = [(source, moment, -body["ul"]), (target, moment, body["ul"])]
+        self.draws.append((source, moment))
         if tip := body.get("tip"):
             for vessel in (source, target):
                 self.contacts.append((vessel, moment, tip, GIVEN_OFF))

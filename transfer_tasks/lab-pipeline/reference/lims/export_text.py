@@ -46,7 +46,7 @@ class Scanner:
         self._place = 0
 
     def fault(self, word: str = "malformed") -> Refused:
-        return Refused(word, line=self.record_line)
+        return Refused(word, self.record_line)
 
     def _peek(self) -> str:
         """The next character, or nothing at the end of the file."""

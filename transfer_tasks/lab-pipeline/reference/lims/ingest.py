@@ -46,7 +46,7 @@ def ingest(store: Store, request: Fields) -> Json:
 def _header(scanner: Scanner) -> tuple[dict[int, str], int]:
     """The columns that matter, by position, and how many there are in all."""
     if not scanner.begin_record():
-        raise Refused("malformed", line=1)
+        raise Refused("malformed", 1)
     columns: dict[int, str] = {}
     width, more = 0, True
     while more:

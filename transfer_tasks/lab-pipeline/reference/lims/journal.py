@@ -100,3 +100,13 @@ def tolerate(store: Store, request: Fields) -> Json:
     revision.readings.update(store.column("SELECT id FROM readings WHERE assay = ?", assay))
     revision.settle()
     return {}
+
+
+def limit(store: Store, request: Fields) -> Json:
+    revision = Revision(store)
+    assay = revision.shelf.assay(request.name("assay"))
+    parts = request.number("parts", 1, 10_000) if request.has("parts") else None
+    store.run("UPDATE assays SET parts = ? WHERE id = ?", (parts, assay))
+    revision.readings.update(store.column("SELECT id FROM readings WHERE assay = ?", assay))
+    revision.settle()
+    return {}

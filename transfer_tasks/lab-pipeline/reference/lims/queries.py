@@ -6,6 +6,7 @@ from lims.cones import Downstream
 from lims.fields import Fields, Json
 from lims.labware import Shelf
 from lims.refusals import require
+from lims.shares import Shares
 from lims.store import DUSK, Store, moment_of
 from lims.survey import Survey
 
@@ -31,6 +32,8 @@ def reading(store: Store, request: Fields) -> Json:
     vessel, moment, assay, value, is_spoiled = found
     survey = Survey(store, [(vessel, moment)])
     listing = survey.listing(survey.found[vessel, moment])
+    parts, place = store.value("SELECT parts FROM assays WHERE id = ?", assay), (vessel, moment)
+    listing["faint"] = Shares(store, [place]).faint(place, listing["samples"], parts) if parts else []
     return {"vessel": vessel, "assay": assay, **listing, "spoiled": bool(is_spoiled), "value": value}
 
 

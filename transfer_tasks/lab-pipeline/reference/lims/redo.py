@@ -10,6 +10,7 @@ from lims.fields import Fields, Json
 from lims.labware import Shelf
 from lims.network import SINK, SOURCE, Network
 from lims.refusals import require
+from lims.shares import Shares
 from lims.store import DUSK, Store
 from lims.survey import Contents, Survey
 
@@ -108,19 +109,23 @@ def plan(store: Store, request: Fields) -> Json:
     kits, prices = _kits(request, shelf), _prices(request, shelf)
     urgent = set(request.names("urgent", optional=True))
     wanted = store.rows(
-        """SELECT sample, assay, tolerance FROM calls INDEXED BY calls_to_redo CROSS JOIN assays ON id = assay
-        WHERE call = 'redo'"""
+        """SELECT sample, assay, tolerance, parts
+        FROM calls INDEXED BY calls_to_redo CROSS JOIN assays ON id = assay WHERE call = 'redo'"""
     )
-    leftovers = _leftovers(store, shelf, {sample for sample, _, _ in wanted}, request.number("portion", 1))
+    leftovers = _leftovers(store, shelf, {sample for sample, *_ in wanted}, request.number("portion", 1))
+    limited = {sample for sample, _, _, parts in wanted if parts}
+    mixture = Shares(store, [(one.vessel, DUSK) for sample in limited for one in leftovers.get(sample, ())])
     allocation = Allocation(kits, len(wanted))
-    for sample, assay, tolerance in wanted:
+    for sample, assay, tolerance, parts in wanted:
         sources = [
             (leftover, prices[assay, leftover.form])
             for leftover in leftovers.get(sample, ())
-            if (assay, leftover.form) in prices and not leftover.contents.spoils(tolerance)
+            if (assay, leftover.form) in prices
+            and not leftover.contents.spoils(tolerance)
+            and not (parts and mixture.faint((leftover.vessel, DUSK), [sample], parts))
         ]
         allocation.want(sample, assay, sample in urgent, sources)
     jobs, cost = allocation.best()
     met = {(job["sample"], job["assay"]) for job in jobs}
-    unmet = [{"sample": sample, "assay": assay} for sample, assay, _ in wanted if (sample, assay) not in met]
+    unmet = [{"sample": sample, "assay": assay} for sample, assay, *_ in wanted if (sample, assay) not in met]
     return {"jobs": jobs, "unmet": unmet, "cost": cost}

@@ -1,7 +1,7 @@
 # engram-canary-cae06732-795b-4892-9c95-19b37ab162a3
 """One request's changes to the journal, and their consequences, drawn once at its end."""
 
-from lims import calls, recalls, reports, volumes
+from lims import calls, recalls, reports, shares, subtotals, volumes
 from lims.cones import Downstream, Place
 from lims.entries import Effects
 from lims.fields import Json
@@ -17,6 +17,8 @@ class Revision:
         self.altered: list[Place] = []
         self.readings: set[str] = set()  # to be judged afresh
         self._rewashed: set[str] = set()
+        self._draws: list[Place] = []
+        self._moved: list[subtotals.Movement] = []
         # Both are taken before the change: a lifted recall has to be followed as far as it had got.
         self._washes_survived = recalls.washes_survived(store)
         self._last_reading: int = store.value("SELECT max(moment) FROM readings") or DAWN
@@ -31,8 +33,7 @@ class Revision:
         ):
             if rows:
                 self.store.run_many(statement, rows)
-        volumes.shift(self.store, effects.movements)
-        self._note(effects)
+        self._note(effects, effects.movements)
 
     def remove(self, body: Json, moment: int) -> None:
         effects = Effects(body, moment, self.shelf)
@@ -43,10 +44,12 @@ class Revision:
             ("DELETE FROM movements WHERE vessel = ? AND moment = ?", effects.movements),
         ):
             self.store.run_many(statement, [row[:2] for row in rows])
-        volumes.shift(self.store, [(vessel, moment, -ul) for vessel, _, ul in effects.movements])
-        self._note(effects)
+        self._note(effects, [(vessel, moment, -ul) for vessel, _, ul in effects.movements])
 
-    def _note(self, effects: Effects) -> None:
+    def _note(self, effects: Effects, moved: list[subtotals.Movement]) -> None:
+        volumes.shift(self.store, moved)
+        self._moved += moved
+        self._draws += effects.draws
         self.altered += effects.altered()
         self._rewashed.update(vessel for vessel, _ in effects.washes)
 
@@ -63,6 +66,8 @@ class Revision:
         self.readings.add(name)
 
     def settle(self) -> None:
+        subtotals.update(self.store, self._moved)
+        self.altered += shares.stirred_by(self.store, self._draws)
         for vessel in self._rewashed:
             volumes.rebase(self.store, vessel)
         # The journal as it now stands is enough: a path that is gone began, after its last missing
@@ -86,4 +91,15 @@ class Revision:
                 self.store.run("UPDATE readings SET spoiled = ? WHERE id = ?", (spoiled, name))
             members = {(sample, assay) for sample in survey.samples(0 if control else contents.held)}
             evidence[name] = calls.Evidence(calls.finding_of(spoiled, value, cutoff), members)
+        return self._with_faint(evidence)
+
+    def _with_faint(self, evidence: dict[str, calls.Evidence]) -> dict[str, calls.Evidence]:
+        query = """SELECT vessel, moment, parts FROM readings JOIN assays ON assays.id = assay
+            WHERE readings.id = ? AND parts IS NOT NULL"""
+        low = [name for name, said in evidence.items() if said.finding == "low" and said.members]
+        limited = {name: row for name in low if (row := self.store.row(query, name))}
+        mixture = shares.Shares(self.store, [row[:2] for row in limited.values()])
+        for name, (vessel, moment, parts) in limited.items():
+            held = [sample for sample, _ in evidence[name].members]
+            evidence[name] = evidence[name]._replace(faint=set(mixture.faint((vessel, moment), held, parts)))
         return evidence

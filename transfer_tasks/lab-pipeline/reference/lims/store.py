@@ -16,7 +16,8 @@ DUSK = (1 << 63) - 1
 
 TABLES = """
 CREATE TABLE labware (id TEXT PRIMARY KEY, sort TEXT, form TEXT, height INT, width INT) WITHOUT ROWID;
-CREATE TABLE assays (id TEXT PRIMARY KEY, cutoff INT, tolerance INT DEFAULT 0) WITHOUT ROWID;
+CREATE TABLE assays (id TEXT PRIMARY KEY, cutoff INT, tolerance INT DEFAULT 0, parts INT) WITHOUT ROWID;
+CREATE INDEX assays_limited ON assays (id) WHERE parts IS NOT NULL;
 CREATE TABLE entries (rank INTEGER PRIMARY KEY, id TEXT UNIQUE, first_sent TEXT, body TEXT, second INT);
 CREATE TABLE book_steps (moment INTEGER PRIMARY KEY, body TEXT);
 
@@ -29,6 +30,8 @@ CREATE INDEX doses ON additions (lot, moment) WHERE lot IS NOT NULL;
 CREATE INDEX fills ON additions (sample) WHERE sample IS NOT NULL;
 CREATE TABLE washes (vessel TEXT, moment INT, PRIMARY KEY (vessel, moment)) WITHOUT ROWID;
 CREATE TABLE movements (vessel TEXT, moment INT, ul INT, PRIMARY KEY (vessel, moment)) WITHOUT ROWID;
+CREATE TABLE subtotals (vessel TEXT, shift INT, block INT, ul INT,
+    PRIMARY KEY (vessel, shift, block)) WITHOUT ROWID;
 CREATE TABLE balances (vessel TEXT PRIMARY KEY, washed INT, ul INT) WITHOUT ROWID;
 
 CREATE TABLE recalls (id TEXT PRIMARY KEY, lot TEXT, start INT, stop INT, strength INT) WITHOUT ROWID;
@@ -42,14 +45,17 @@ CREATE INDEX readings_by_place ON readings (vessel, moment);
 CREATE INDEX readings_by_moment ON readings (moment);
 CREATE INDEX readings_by_assay ON readings (assay, control);
 CREATE INDEX readings_spoiled ON readings (id) WHERE spoiled;
-CREATE TABLE members (reading TEXT, sample TEXT, assay TEXT, PRIMARY KEY (reading, sample)) WITHOUT ROWID;
+CREATE TABLE members (reading TEXT, sample TEXT, assay TEXT, faint INT DEFAULT 0,
+    PRIMARY KEY (reading, sample)) WITHOUT ROWID;
 CREATE INDEX members_by_sample ON members (sample, assay);
 CREATE TABLE calls (sample TEXT, assay TEXT, call TEXT, PRIMARY KEY (sample, assay)) WITHOUT ROWID;
 CREATE INDEX calls_to_redo ON calls (sample) WHERE call = 'redo';
 CREATE TABLE exports (digest TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE reports (sample TEXT PRIMARY KEY, due INT, outdated INT DEFAULT 0, attempts INT DEFAULT 0,
-    fenced INT DEFAULT 0, holder INT, lease_end REAL DEFAULT 0) WITHOUT ROWID;
+    holder INT, lease_end REAL DEFAULT 0, offer INT, offer_seal TEXT, offer_calls TEXT,
+    taken_seal TEXT, taken_calls TEXT DEFAULT '{}', behind INT DEFAULT 0) WITHOUT ROWID;
+CREATE INDEX reports_behind ON reports (sample) WHERE behind;
 CREATE INDEX reports_due ON reports (sample) WHERE due;
 CREATE INDEX reports_outdated ON reports (sample) WHERE outdated;
 PRAGMA user_version = 1

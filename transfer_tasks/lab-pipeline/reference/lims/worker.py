@@ -15,8 +15,13 @@ SIGNER_PATIENCE = 300
 class Lease(NamedTuple):
     sample: str
     attempt: int
-    fenced: int
+    earlier_offer: int | None
     calls: dict[str, str]
+    replaces: str | None
+
+    def content(self) -> dict[str, object]:
+        content: dict[str, object] = {"sample": self.sample, "calls": self.calls}
+        return content if self.replaces is None else {**content, "replaces": self.replaces}
 
 
 class Worker:
@@ -30,7 +35,8 @@ class Worker:
         position = ""
         while lease := self._take_after(position):
             position = lease.sample
-            reports.fence(lease.sample, lease.fenced, lease.attempt - 1)
+            if not self._clear_the_way(lease):
+                continue
             seal = _ask_signer(lease)
             if seal is None:
                 self.failed.add(lease.sample)
@@ -45,58 +51,57 @@ class Worker:
         with store.transaction(writes=True):
             present = now().timestamp()
             while found := store.row(
-                """SELECT sample, attempts + 1, fenced FROM reports INDEXED BY reports_due
-                WHERE due AND sample > ? AND lease_end <= ? ORDER BY sample LIMIT 1""",
+                """SELECT sample, attempts + 1, offer, taken_seal FROM reports INDEXED BY reports_due
+                WHERE due AND NOT outdated AND sample > ? AND lease_end <= ? ORDER BY sample LIMIT 1""",
                 position,
                 present,
             ):
-                position, attempt, fenced = found
+                position, attempt, offer, replaces = found
                 if position not in self.failed:
                     store.run(
                         "UPDATE reports SET attempts = ?1, holder = ?1, lease_end = ?2 WHERE sample = ?3",
                         (attempt, present + LEASE_SECONDS, position),
                     )
-                    return Lease(position, attempt, fenced, calls.of_sample(store, position))
+                    return Lease(position, attempt, offer, calls.of_sample(store, position), replaces)
         return None
 
-    def _holds(self, lease: Lease) -> bool:
-        return bool(
-            self._store.value("SELECT holder FROM reports WHERE sample = ?", lease.sample) == lease.attempt
-        )
+    def _note(self, lease: Lease, assignments: str, *values: object) -> bool:
+        """Changes the sample's row, provided that the lease is still this one."""
+        statement = f"UPDATE reports SET {assignments} WHERE sample = ? AND holder = ?"
+        with self._store.transaction(writes=True):
+            return bool(self._store.run(statement, (*values, lease.sample, lease.attempt)).rowcount)
+
+    def _clear_the_way(self, lease: Lease) -> bool:
+        """Settles an earlier worker's offer of the same calls. Whether a report is still needed."""
+        if lease.earlier_offer is None:
+            return True
+        if not reports.fence(lease.sample, lease.earlier_offer):
+            self._finish(lease)
+            return False
+        if not self._note(lease, "offer = NULL"):
+            return False
+        reports.void_path(lease.sample, lease.earlier_offer).unlink(missing_ok=True)
+        return True
 
     def _put_in_place(self, lease: Lease, seal: str) -> bool:
         reports.FOLDER.mkdir(exist_ok=True)
         draft = reports.draft_path(lease.sample, lease.attempt)
-        draft.write_text(json.dumps({"sample": lease.sample, "calls": lease.calls, "seal": seal}))
-        if not self._holds(lease):
+        draft.write_text(json.dumps({**lease.content(), "seal": seal}))
+        offer = lease.attempt, seal, reports.as_text(lease.calls)
+        if not self._note(lease, "offer = ?, offer_seal = ?, offer_calls = ?", *offer):
             draft.unlink(missing_ok=True)
             return False
-        try:
-            draft.replace(reports.report_path(lease.sample))
-        except FileNotFoundError:
-            self._give_back(lease)
-            return False
-        return True
+        return reports.moved(draft, reports.report_path(lease.sample))
 
     def _finish(self, lease: Lease) -> None:
-        with self._store.transaction(writes=True):
-            # A desk that was taking back the previous report may have removed this one instead.
-            missing = not reports.report_path(lease.sample).exists()
-            self._store.run(
-                """UPDATE reports SET due = ?, outdated = 0, fenced = holder, holder = NULL, lease_end = 0
-                WHERE sample = ? AND holder = ?""",
-                (missing, lease.sample, lease.attempt),
-            )
+        self._note(lease, "due = 0, holder = NULL, lease_end = 0")
 
     def _give_back(self, lease: Lease) -> None:
-        self._store.run(
-            "UPDATE reports SET holder = NULL, lease_end = 0 WHERE sample = ? AND holder = ?",
-            (lease.sample, lease.attempt),
-        )
+        self._note(lease, "holder = NULL, lease_end = 0")
 
 
 def _ask_signer(lease: Lease) -> str | None:
-    content = {"sample": lease.sample, "calls": lease.calls}
+    content = lease.content()
     try:
         response = call_http(peer_address("signer"), "POST", "/seal", content, timeout=SIGNER_PATIENCE)
         seal = response.json()["seal"]
