@@ -89,6 +89,9 @@ class Office:
         question = {"entry": full(id), "from": first, "to": last, "goals": goals, **more}
         return self.call("POST", "/questions", question, who)
 
+    def order(self, *ids, who="clerk"):  # from stage 11
+        return self.call("POST", "/expunge", {"ids": ids}, who)
+
 
 class OfficeCase(BenchCase):
     def open(self, *items, **options):

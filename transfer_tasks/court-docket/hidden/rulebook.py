@@ -31,8 +31,9 @@ def tidy(item):
 
 
 def without(hidden, item):
-    lists = {key: [id for id in item[key] if id not in hidden] for key in ("from", "holds") if key in item}
-    return item | lists | {key: None for key in ("meets", "begins", "ends") if item.get(key) in hidden}
+    sets, singles = item.keys() & {"from", "holds", "covers"}, ("meets", "begins", "ends", "until")
+    lists = {key: [id for id in item[key] if id not in hidden] for key in sets}
+    return item | lists | {key: None for key in singles if item.get(key) in hidden}
 
 
 def hidden_from(who, batches, now):

@@ -31,12 +31,19 @@ def _texts(entry: Item, zone: ZoneInfo, public: bool) -> dict[str, str]:
     }
 
 
-def exchange_cards(court: Court, cards: Item) -> dict[str, dict[str, str]]:
-    """Take what is new, and say what each card should show."""
+def exchange_cards(court: Court, cards: Item) -> dict[str, dict[str, str] | None]:
+    """Take what is new, and say what each card should show, or None if it must go.
+
+    Receipts go by the card's number alone, so they may outlive an entry that is expunged, and tell of it.
+    """
     ledger = court.ledger
     receipts: Receipts = {}
     entries: dict[str, tuple[Item, ZoneInfo]] = {}
+    expunged = []
     for number, card in cards.items():
+        if f"{number} T" in ledger.receipts and not ledger.item(f"{card['C'][1].lower()}:card-{number}"):
+            expunged.append(number)
+            continue
         case = ledger.item(card["C"][1].lower())
         if case is None:
             continue
@@ -46,13 +53,13 @@ def exchange_cards(court: Court, cards: Item) -> dict[str, dict[str, str]]:
         )
         for slot in "WTX":
             serial, text = card[slot]
-            if serial > ledger.receipts.get(f"{id} {slot}", -1):
+            if serial > ledger.receipts.get(f"{number} {slot}", -1):
                 entry = entry | _amendment(slot, text, zone)
-                receipts[f"{id} {slot}"] = serial
+                receipts[f"{number} {slot}"] = serial
         entries[number] = entry, zone
     court.enter([entry for entry, _ in entries.values()], receipts)
     public = Reader(court, None)
-    return {
+    return dict.fromkeys(expunged) | {
         number: _texts(entry, zone, public.find(entry["id"]) is not None)
         for number, (entry, zone) in entries.items()
     }

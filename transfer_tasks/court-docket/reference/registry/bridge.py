@@ -8,7 +8,7 @@ office can tell what is new by the serials that it has taken, and the bridge has
 import sys
 from pathlib import Path
 
-from registry.cards import SLOTS, CardFile, Field
+from registry.cards import SLOTS, CardFile, Field, stub_of
 from registry.line import call_office
 from registry.papers import CLERK
 
@@ -24,6 +24,9 @@ def run_bridge(folder: Path) -> int:
         return 1
     with file.locked() as cards:
         for key, texts in shown.items():
+            if texts is None:
+                cards[int(key)] = stub_of(cards[int(key)])
+                continue
             card = cards[int(key)]
             for slot, text in texts.items():
                 if card[slot].serial == sent[int(key)][slot].serial:

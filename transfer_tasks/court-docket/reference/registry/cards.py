@@ -21,6 +21,11 @@ class Field(NamedTuple):
 Cards = dict[int, dict[str, Field]]  # unfinished ones too, since they keep their numbers
 
 
+def stub_of(card: dict[str, Field]) -> dict[str, Field]:
+    """An unfinished card is not listed and cannot be amended, but its number and serial stay taken."""
+    return {"X": Field(max(field.serial for field in card.values()), "Y")}
+
+
 def _checksum(body: bytes) -> bytes:
     return b"%02X" % (sum(body) % 251)
 

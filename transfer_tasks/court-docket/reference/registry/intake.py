@@ -1,9 +1,14 @@
 # engram-canary-0ee08769-f01f-4e38-9534-5dbecfcadfbf
 """Decides whether a batch may be entered. It looks only at what the sender may see."""
 
+from typing import Any
+
 from registry.court import Court
+from registry.forms import ANY_ID, insist, set_of
 from registry.papers import CLERK, Item, RefusedError, case_of, named_by, owner_of
 from registry.reader import Reader
+
+LARGEST_ORDER = 1000
 
 
 def take_batch(court: Court, caller: str | None, batch: dict[str, Item]) -> None:
@@ -15,6 +20,16 @@ def take_batch(court: Court, caller: str | None, batch: dict[str, Item]) -> None
     for item in batch.values():
         _check_names(reader, batch, item)
     court.enter(batch.values(), {})
+
+
+def take_expungement(court: Court, caller: str | None, raw: Any) -> None:
+    if caller != CLERK:
+        raise RefusedError("forbidden")
+    ids = set_of(ANY_ID, raw)
+    insist(ids and len(raw) <= LARGEST_ORDER)
+    for id in ids:
+        Reader(court, caller).need(id)
+    court.expunge(ids)
 
 
 def _new_filings(reader: Reader, batch: dict[str, Item]) -> dict[str, Item]:

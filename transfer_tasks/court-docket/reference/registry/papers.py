@@ -1,14 +1,13 @@
 # engram-canary-0ee08769-f01f-4e38-9534-5dbecfcadfbf
 """What items are, and how they name each other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 Item = dict[str, Any]
-Veil = frozenset[str]  # the ids of the items and whole cases that a caller may not see
 CLERK = "clerk"
-NO_VEIL: Veil = frozenset()
 DATED = ("entry", "deadline")
+COUNTED = (*DATED, "stay")
 
 # For each kind, the fields that name other items, and the kinds that belong there.
 NAMING_FIELDS: dict[str, dict[str, tuple[str, ...]]] = {
@@ -60,16 +59,10 @@ def dependencies(item: Item | None) -> set[tuple[str, str]]:
     return {(bound, id) for bound in bounds} | {(id, held) for held in item["holds"]}
 
 
-def hides(veil: Veil, id: str) -> bool:
-    return id in veil or case_of(id) in veil
-
-
-def through(veil: Veil, item: Item) -> Item:
+def through(hides: Callable[[str], bool], item: Item) -> Item:
     """The item as the twin office would have been sent it."""
-    if not veil:
-        return item
     seen = dict(item)
     for field in NAMING_FIELDS[item["kind"]]:
-        kept = [id for id in named_in(item, field) if not hides(veil, id)]
+        kept = [id for id in named_in(item, field) if not hides(id)]
         seen[field] = kept if isinstance(item[field], list) else next(iter(kept), None)
     return seen

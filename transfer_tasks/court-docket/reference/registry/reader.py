@@ -4,11 +4,11 @@
 import re
 from bisect import bisect_left, bisect_right
 
-from registry.counting import NEVER, local_day, write_day
+from registry.counting import local_day, write_day
 from registry.court import Court
+from registry.dockets import Page, Place
 from registry.forms import ENTRY_ID, matching, write_instant
-from registry.papers import CLERK, DATED, Item, RefusedError, case_of, hides, through
-from registry.view import Place, View
+from registry.papers import CLERK, DATED, Item, RefusedError, through
 
 CURSOR = re.compile(r"[0-9T:-]{19}Z_" + ENTRY_ID.pattern)
 
@@ -18,18 +18,18 @@ class Reader:
         self.court = court
         self.ledger = court.ledger
         self.caller = caller
+        self._bit = court.seals.roll.bit(caller)
         self.now = court.now if as_of is None else as_of
         self.batch = self.ledger.last if as_of is None else self.ledger.batch_at(as_of)
 
-    def view(self, id: str) -> View:
-        return self.court.families[case_of(id)].view_of(self.caller)
+    def _hides(self, id: str) -> bool:
+        return bool(self.court.seals.hidden.get(id, 0) & self._bit)
 
     def find(self, id: str) -> Item | None:
         item = self.ledger.item(id, self.batch)
         if item is None or item["kind"] == "closure" or self.caller == CLERK:
             return item
-        veil = self.view(id).veil
-        return None if item["kind"] == "seal" or hides(veil, id) else through(veil, item)
+        return None if item["kind"] == "seal" or self._hides(id) else through(self._hides, item)
 
     def need(self, id: str, kind: str | None = None) -> Item:
         item = self.find(id)
@@ -38,7 +38,7 @@ class Reader:
         return item
 
     def day(self, id: str | None) -> int:
-        return NEVER if id is None else self.view(id).day(id, self.batch)
+        return self.court.day(id, self.batch, self._bit)
 
     def page(self, item: Item) -> Item:
         return {**item, "day": write_day(self.day(item["id"]))} if item["kind"] in DATED else item
@@ -58,33 +58,33 @@ class Reader:
         return "missed" if local_day(self.now, self.ledger.zone(id, self.batch)) > due else "open"
 
     def cases(self) -> list[str]:
-        return sorted(filter(self.find, self.court.families))
+        return sorted(filter(self.find, self.ledger.zones))
 
     def docket(self, case: str, limit: int, cursor: str | None) -> Item:
         """A cursor is a place in the order and not an entry, so it means the same with the entry sealed."""
         self.need(case, "case")
-        places = self._places(case)
-        first = 0 if cursor is None else bisect_right(places, tuple(matching(CURSOR, cursor).split("_")))
-        shown = places[first : first + limit]
+        filed, _, id = ("" if cursor is None else matching(CURSOR, cursor)).partition("_")
+        shown, before, total = self._page(case, (filed, id), limit)
         return {
-            "entries": [{"no": no, **self.answer(id)} for no, (_, id) in enumerate(shown, first + 1)],
-            "total": len(places),
-            "next": "_".join(shown[-1]) if first + limit < len(places) else None,
+            "entries": [{"no": no, **self.answer(id)} for no, (_, id) in enumerate(shown, before + 1)],
+            "total": total,
+            "next": "_".join(shown[-1]) if before + limit < total else None,
         }
 
-    def _places(self, case: str) -> list[Place]:
-        present = self.view(case).dockets[case]
+    def _page(self, case: str, after: Place, limit: int) -> Page:
+        present = self.court.dockets[case]
         if self.batch == self.ledger.last:
-            return present
-        return sorted((entry["filed"], id) for _, id in present if (entry := self.find(id)))
+            return present.page(self._bit, after, limit)
+        places = sorted((entry["filed"], id) for _, id in present if (entry := self.find(id)))
+        before = bisect_right(places, after)
+        return Page(places[before : before + limit], before, len(places))
 
     def agenda(self, first: int, last: int) -> list[Item]:
         found = [
             (day, id)
             for day in range(first, last + 1)
-            for view, ids in self.court.indexes.ever_due.within(day).items()
-            for id in ids
-            if view is self.view(id) and view.day(id, self.batch) == day
+            for id in self.court.almanac.ever_due.get(day, ())
+            if self.day(id) == day
         ]
         return [self.answer(id) for _, id in sorted(found)]
 
@@ -92,18 +92,18 @@ class Reader:
         self.need(id)
         versions: list[Item] = []
         for batch, item in self.ledger.versions[id].between(0, self.batch):
-            seen = item if item["kind"] == "closure" else through(self.view(id).veil, item)
+            seen = through(self._hides, item)
             if not versions or versions[-1]["item"] != seen:
                 versions.append({"at": write_instant(self.ledger.times[batch - 1]), "item": seen})
         return versions
 
     def moved(self, case: str, since: int) -> list[Item]:
         self.need(case, "case")
-        view, then = self.view(case), self.ledger.batch_at(since)
-        moves = view.moves[case]
+        then = self.ledger.batch_at(since)
+        moves = self.court.almanac.moves[case]
         between = moves[bisect_left(moves, (then + 1, "")) : bisect_left(moves, (self.batch + 1, ""))]
         rows = [
-            {"id": id, "was": write_day(view.day(id, then)), "now": write_day(view.day(id, self.batch))}
+            {"id": id, "was": write_day(self.court.day(id, then, self._bit)), "now": write_day(self.day(id))}
             for id in sorted({id for _, id in between})
         ]
         return [row for row in rows if row["was"] != row["now"]]

@@ -1,6 +1,7 @@
 # engram-canary-0ee08769-f01f-4e38-9534-5dbecfcadfbf
 """The office's HTTP routes."""
 
+import gc
 import re
 import threading
 from typing import Any, NoReturn
@@ -11,7 +12,7 @@ from registry.counting import write_day
 from registry.court import Court
 from registry.feed import Feed
 from registry.forms import insist, matching, read_batch, read_day, read_instant
-from registry.intake import take_batch
+from registry.intake import take_batch, take_expungement
 from registry.ledger import Ledger
 from registry.papers import CLERK, Item, RefusedError
 from registry.questions import answer_question
@@ -46,6 +47,7 @@ class Office:
             ("GET", "/cases/{id}/moved", self._moved),
             ("GET", "/agenda", self._agenda),
             ("POST", "/questions", self._question),
+            ("POST", "/expunge", self._expunge),
             ("POST", "/feed", self._mirror),
             ("POST", "/cards", self._cards),
         ):
@@ -71,6 +73,10 @@ class Office:
 
     def _enter(self, request: Request) -> Response:
         take_batch(self._court, request.headers.get("x-user"), read_batch(_body(request).get("items")))
+        return Response(200, {})
+
+    def _expunge(self, request: Request) -> Response:
+        take_expungement(self._court, request.headers.get("x-user"), _body(request).get("ids"))
         return Response(200, {})
 
     def _item(self, request: Request, id: str) -> Response:
@@ -111,4 +117,5 @@ class Office:
 
 
 def open_doors() -> NoReturn:
+    gc.set_threshold(200_000)  # nearly all that a batch allocates is kept, so frequent sweeps find nothing
     serve_http(Office())

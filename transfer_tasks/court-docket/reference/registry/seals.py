@@ -1,76 +1,130 @@
 # engram-canary-0ee08769-f01f-4e38-9534-5dbecfcadfbf
-"""Which seals are in force, and what they hide from whom."""
+"""Which seals are in force, and from whom they hide each item."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from heapq import heappop, heappush
 
+from registry.audiences import EVERYBODY, NOBODY, STAFF, Audience, Roll
 from registry.counting import NEVER, end_of
 from registry.ledger import Ledger
-from registry.papers import Item, Veil, case_of, owner_of
+from registry.papers import Item, case_of, owner_of
 
 
 class Seals:
     def __init__(self, ledger: Ledger) -> None:
+        self.roll = Roll()
+        self.hidden: dict[str, Audience] = {}
         self.of_case: defaultdict[str, set[str]] = defaultdict(set)
-        self.ever_ending_with: defaultdict[str, set[str]] = defaultdict(set)
+        self.ending_with: defaultdict[str, set[str]] = defaultdict(set)
         self._ledger = ledger
+        self._seals: dict[str, Item] = {}
+        self._for_counsel: defaultdict[str, set[str]] = defaultdict(set)
+        self._counsel: dict[str, Audience] = {}
         self._in_force: set[str] = set()
+        self._shut_out: defaultdict[str, dict[str, Audience]] = defaultdict(dict)  # by item, then by seal
+        self._unsettled: set[str] = set()
         self._alarms: list[tuple[int, str]] = []  # a stale one only causes a needless review
 
     def note(self, seal: Item) -> None:
-        self.of_case[case_of(seal["id"])].add(seal["id"])
+        """It binds only when it has been reviewed."""
+        id = seal["id"]
+        self.drop(id)
+        self._seals[id] = seal
+        for index in self._indexes(seal):
+            index.add(id)
+
+    def drop(self, id: str) -> None:
+        if id in self._seals:
+            self._lift(id)
+            for index in self._indexes(self._seals.pop(id)):
+                index.discard(id)
+
+    def _indexes(self, seal: Item) -> list[set[str]]:
+        case = case_of(seal["id"])
+        indexes = [self.of_case[case]]
         if seal["until"]:
-            self.ever_ending_with[seal["until"]].add(seal["id"])
+            indexes.append(self.ending_with[seal["until"]])
+        if seal["counsel"]:
+            indexes.append(self._for_counsel[case])
+        return indexes
+
+    def counsel_changed(self, case: str) -> None:
+        self._counsel.pop(case, None)
+        for id in self._for_counsel[case] & self._in_force:
+            self._impose(id)
 
     def alarmed(self, now: int) -> set[str]:
         ringing = set()
         while self._alarms and self._alarms[0][0] <= now:
             ringing.add(heappop(self._alarms)[1])
-        return ringing
+        return {id for id in ringing if id in self._seals}
 
-    def review(self, seal: Item, last_day: int, now: int) -> bool:
-        """Whether it came into force or went out of it."""
-        id = seal["id"]
-        binds = not seal["struck"]
+    def review(self, id: str, last_day: int, now: int) -> None:
+        binds = not self._seals[id]["struck"]
         if binds and last_day < NEVER:
             lapses = end_of(last_day, self._ledger.present(case_of(id))["zone"])
             binds = now < lapses
             if binds:
                 heappush(self._alarms, (lapses, id))
-        if binds == (id in self._in_force):
-            return False
-        self._in_force ^= {id}
-        return True
+        if not binds:
+            self._lift(id)
+        elif id not in self._in_force:
+            self._impose(id)
 
-    def veils(self, cases: Iterable[str]) -> tuple[Veil, dict[str, Veil]]:
-        """The public's veil over these cases, and that of each caller who may have another."""
-        ids = [id for case in cases for id in self.of_case.get(case, ()) if id in self._in_force]
-        covers = {id: self._ledger.present(id)["covers"] for id in ids}
-        admitted_by: defaultdict[str, set[str]] = defaultdict(set)
-        own: defaultdict[str, set[str]] = defaultdict(set)
+    def _impose(self, id: str) -> None:
+        seal, case = self._seals[id], case_of(id)
+        admitted = STAFF | self.roll.enrol(seal["readers"])
+        if seal["counsel"]:
+            if case not in self._counsel:
+                self._counsel[case] = self.roll.enrol(self._ledger.present(case)["counsel"])
+            admitted |= self._counsel[case]
+        self._in_force.add(id)
+        self._unsettled.update(seal["covers"])
+        for covered in seal["covers"]:
+            self._shut_out[covered][id] = ~admitted
+
+    def _lift(self, id: str) -> None:
+        if id in self._in_force:
+            self._in_force.remove(id)
+            self._unsettled.update(self._seals[id]["covers"])
+            for covered in self._seals[id]["covers"]:
+                del self._shut_out[covered][id]
+
+    def welcome(self, id: str) -> None:
+        """A new item is hidden with its case."""
+        if audience := self.hidden.get(case_of(id)):
+            self.hidden[id] = audience
+
+    def hide_from_all(self, ids: set[str]) -> None:
+        self.hidden.update(dict.fromkeys(ids, EVERYBODY))
+
+    def forget(self, id: str) -> None:
+        self.drop(id)
+        self.hidden.pop(id, None)
+        self._counsel.pop(id, None)
+
+    def settle(self) -> dict[str, Audience]:
+        """Gives, for each item whose audience changed, those who gained or lost it."""
+        ids = {id for id in self._unsettled if id in self._ledger.versions}
+        self._unsettled = set()
+        changed: dict[str, Audience] = {}
+        for case in [id for id in ids if id == case_of(id)]:
+            if self._hide(case, self._covered_for(case), changed):
+                ids |= self._ledger.by_case[case]
         for id in ids:
-            for name in self._admitted(self._ledger.present(id)):
-                admitted_by[name].add(id)
-            for covered in covers[id]:
-                if owner := owner_of(covered):
-                    own[owner].add(covered)
-        known: dict[tuple[Veil, Veil], Veil] = {}
+            if id != case_of(id):
+                self._hide(id, self._covered_for(id) | self.hidden.get(case_of(id), NOBODY), changed)
+        return changed
 
-        def veil(admitting: Veil, spared: Veil) -> Veil:
-            if (admitting, spared) not in known:
-                hidden = frozenset(c for id in ids if id not in admitting for c in covers[id]) - spared
-                known[admitting, spared] = frozenset(c for c in hidden if not _in_hidden_case(c, hidden))
-            return known[admitting, spared]
+    def _covered_for(self, id: str) -> Audience:
+        audience = NOBODY
+        for shut_out in self._shut_out.get(id, {}).values():
+            audience |= shut_out
+        owner = owner_of(id)
+        return audience & ~self.roll.enrol([owner]) if audience and owner else audience
 
-        names = admitted_by.keys() | own.keys()
-        named = {name: veil(frozenset(admitted_by[name]), frozenset(own[name])) for name in names}
-        return veil(frozenset(), frozenset()), named
-
-    def _admitted(self, seal: Item) -> list[str]:
-        counsel = self._ledger.present(case_of(seal["id"]))["counsel"] if seal["counsel"] else []
-        return [*seal["readers"], *counsel]
-
-
-def _in_hidden_case(id: str, hidden: Veil) -> bool:
-    return ":" in id and case_of(id) in hidden
+    def _hide(self, id: str, audience: Audience, changed: dict[str, Audience]) -> bool:
+        difference = audience ^ self.hidden.get(id, NOBODY)
+        if difference:
+            self.hidden[id], changed[id] = audience, difference
+        return bool(difference)
