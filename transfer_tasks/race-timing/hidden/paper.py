@@ -215,7 +215,8 @@ class Audited(Tent):
             assert (
                 self.rows(version=version, group=group, offset=offset) == listing(table, group)[offset:][:100]
             )
-            changed = [bib for bib in sorted(table) if table[bib][:2] != self.tables[since].get(bib, ())[:2]]
+            then = self.tables[since]
+            changed = [bib for bib in sorted(table | then) if table.get(bib, ())[:2] != then.get(bib, ())[:2]]
             assert self.ask("changes", since=since, version=version)["bibs"] == changed, (since, version)
 
     def audit_prospects(self):

@@ -12,6 +12,8 @@ from support import boot_frame, course, frame, mark, mark_frame, protest, reads_
 OLD_PROGRAM = runpy.run_path(str(Path(__file__).parents[1] / "stages" / "7-chute" / "chute.py"))
 MATS = ("mid", "line")
 BIBS = range(1, 9)
+EVERYTHING = ("reads", "ticks", "sync", "ban", "feed", "feed", "lodge", "rule", "enter", "chute")
+EVERYTHING += ("regun", "lend", "lend", "unlend")
 
 
 def window(low, high, mat="line"):
@@ -20,6 +22,10 @@ def window(low, high, mat="line"):
 
 def loan(chip, start, bib=None):
     return {"chip": chip, "from": start, "bib": bib}
+
+
+def chipless(bib):
+    return {"bib": bib, "wave": "red", "group": "all"}
 
 
 def dial(tenths):

@@ -2,16 +2,10 @@
 import pytest
 from growth import assert_flat, in_batches
 from paper import Audited, Kicked
-from raceday import Day, Volunteers, loan, window
+from raceday import EVERYTHING, Day, Volunteers, chipless, loan, window
 from support import Tent, boot_frame, course, mark, mark_frame, protest, reads_frame, runner, seen
 
-EVERYTHING = ("reads", "ticks", "sync", "ban", "feed", "feed", "lodge", "rule", "enter", "chute")
-EVERYTHING += ("regun", "lend", "lend", "unlend")
 SPARE = 800  # the bib that chip 900 would have
-
-
-def chipless(bib):
-    return {"bib": bib, "wave": "red", "group": "all"}
 
 
 @pytest.mark.case("R10.1", "R10.3", "R10.4", "R10.7", "R1.3", capability="domain")

@@ -6,41 +6,41 @@ from pathlib import Path
 from timing.chutelog import ChuteLog, open_log
 from timing.evidence import Delta
 from timing.fields import require
+from timing.pairings import BLANK, Pairings
 from timing.store import Store
 
 
 class Chutes:
     def __init__(self, store: Store, folder: Path) -> None:
-        self._store, self._folder = store, folder
-        self._logs: dict[str, ChuteLog] = {}
+        self._store, self._folder, self._pairings = store, folder, Pairings(store)
+        self._logs: dict[str, tuple[ChuteLog, str]] = {}  # with the list as far as it was read
 
     def forget(self) -> None:
         """After a write that failed, the logs may be ahead of the database."""
         self._logs.clear()
 
-    def _read(self, mat: str) -> tuple[dict[int, int], bool]:
+    def _read(self, mat: str) -> str:
         require((self._folder / mat).is_dir(), "unknown")
-        log, file = self._logs.pop(mat, None), open_log(self._folder / mat)
+        (log, pairs), file = self._logs.pop(mat, (None, BLANK)), open_log(self._folder / mat)
         if file is None:
-            return {}, True
+            return BLANK
         with file:
             if log is None or not log.goes_on_in(file):
                 log = ChuteLog()
-            self._logs[mat] = log
-            return log.read(file)
+            ticks, complete = log.read(file)
+        pairs = self._pairings.extended(BLANK if complete else pairs, ticks)
+        self._logs[mat] = log, pairs
+        return pairs
+
+    def in_use(self, mat: str) -> str:
+        return self._store.value("SELECT pairs FROM chutes WHERE mat = ?", mat) or BLANK
+
+    def use(self, mat: str, pairs: str) -> Delta:
+        delta = Delta()
+        for bib, tick, step in self._pairings.difference(self.in_use(mat), pairs):
+            delta.reads[mat, 0, tick, -bib] += step
+        self._store.run("INSERT OR REPLACE INTO chutes VALUES (?, ?)", mat, pairs)
+        return delta
 
     def take_in(self, mat: str) -> Delta:
-        ticks, complete = self._read(mat)
-        sql = "SELECT bib, tick FROM chute_pairs WHERE mat = ?"
-        if complete:
-            former = set(self._store.rows(sql, mat))
-        else:
-            former = {row for bib in ticks for row in self._store.rows(f"{sql} AND bib = ?", mat, bib)}
-        delta = Delta()
-        for bib, tick in former - ticks.items():
-            self._store.run("DELETE FROM chute_pairs WHERE mat = ? AND bib = ?", mat, bib)
-            delta.reads[mat, 0, tick, -bib] -= 1
-        for bib, tick in ticks.items() - former:
-            self._store.run("INSERT INTO chute_pairs VALUES (?, ?, ?)", mat, bib, tick)
-            delta.reads[mat, 0, tick, -bib] += 1
-        return delta
+        return self.use(mat, self._read(mat))

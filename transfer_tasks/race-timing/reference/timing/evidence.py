@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from timing.clocks import Clock
+from timing.clocks import TRUE_TIME, Clock
+from timing.fields import Fields, require
 from timing.store import Store
 
 Read = tuple[str, int, int, int]  # mat, boot, tick, tag: a chip, or minus a bib
@@ -19,7 +20,36 @@ class Delta:
 
     reads: Counter[Read] = field(default_factory=Counter)
     marks: Counter[Mark] = field(default_factory=Counter)
-    bans: set[Mark] = field(default_factory=set)
+    bans: Counter[Mark] = field(default_factory=Counter)
+
+    def add(self, other: "Delta", sign: int = 1) -> None:
+        for mine, theirs in ((self.reads, other.reads), (self.marks, other.marks), (self.bans, other.bans)):
+            mine.update({item: sign * step for item, step in theirs.items()})
+
+
+def read_from(form: Fields) -> Read:
+    mat, chip = form["mat"], form["chip"]
+    if form.get("at") is not None:
+        require(form.get("boot") is None and form.get("tick") is None)
+        return mat, TRUE_TIME, form["at"], chip
+    return mat, form["boot"], form["tick"], chip
+
+
+def marks_from(request: Fields) -> list[Mark]:
+    forms = request["marks"]
+    return [(form["mat"], form["boot"], form["tick"], form["at"]) for form in forms]
+
+
+def stated_in(op: str, request: Fields) -> Delta:
+    """The evidence that a write gives in so many words, if any."""
+    match op:
+        case "reads":
+            return Delta(reads=Counter(map(read_from, request["reads"])))
+        case "sync":
+            return Delta(marks=Counter(marks_from(request)))
+        case "ban":
+            return Delta(bans=Counter(marks_from(request)))
+    return Delta()
 
 
 class Evidence:
@@ -35,22 +65,15 @@ class Evidence:
         return {(tag, at) for tag, at in moved if at is not None}
 
     def _apply_marks(self, delta: Delta) -> dict[tuple[str, int], list[int]]:
-        store = self._store
-        for mark in delta.bans:
-            store.run("INSERT OR IGNORE INTO bans VALUES (?, ?, ?, ?)", *mark)
-        for mark, step in delta.marks.items():
-            store.run(
-                "INSERT INTO marks VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET copies = copies + ?5",
-                *mark,
-                step,
-            )
         changed = defaultdict(list)
         marks = {*delta.marks, *delta.bans}
         for mark in marks:
-            store.run(
-                "DELETE FROM marks WHERE (mat, boot, tick, at) = (?1, ?2, ?3, ?4) AND (copies <= 0"
-                " OR EXISTS (SELECT 1 FROM bans WHERE (mat, boot, tick, at) = (?1, ?2, ?3, ?4)))",
+            self._store.run(
+                "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?)"
+                " ON CONFLICT DO UPDATE SET copies = copies + ?5, bans = bans + ?6",
                 *mark,
+                delta.marks[mark],
+                delta.bans[mark],
             )
         for mat, boot, tick in {mark[:3] for mark in marks}:
             if self._choose_anchor(mat, boot, tick):
@@ -59,7 +82,8 @@ class Evidence:
 
     def _choose_anchor(self, mat: str, boot: int, tick: int) -> bool:
         store, where = self._store, "WHERE mat = ? AND boot = ? AND tick = ?"
-        at = store.value(f"SELECT min(at) FROM marks {where}", mat, boot, tick)
+        usable = f"marks INDEXED BY usable_marks {where} AND copies > 0 AND bans = 0"
+        at = store.value(f"SELECT at FROM {usable} ORDER BY at LIMIT 1", mat, boot, tick)
         if at == store.value(f"SELECT at FROM anchors {where}", mat, boot, tick):
             return False
         store.run(f"DELETE FROM anchors {where}", mat, boot, tick)

@@ -30,6 +30,8 @@ SHAPES: dict[str, Shape] = {
     "bib": BIB,
     "other": BIB,
     "bibs": Several(BIB, range(501)),
+    "versions": Several(range(LARGEST + 1)),
+    "place": BIB,
     "course": Several(dict, range(1, 13)),
     "mats": Several(NAME, range(1, 5)),
     "gap": range(1, LARGEST + 1),

@@ -25,6 +25,9 @@ class Result(NamedTuple):
     stop: int | None
 
 
+Change = tuple[int, Result | None, Result | None]  # bib, before, after
+
+
 class Ranking:
     """One list at one version: the waves' trees, each shifted by its gun."""
 
@@ -54,9 +57,12 @@ class Ranking:
     def _shifted(self, root: int, shift: int, first: int) -> Iterator[int]:
         return (key - shift for key in self._forest.keys_from(root, first + shift))
 
+    def keys_from(self, first: int) -> Iterator[int]:
+        """As `time * BIBS + bib`."""
+        return iter(heapq.merge(*(self._shifted(root, shift, first) for root, shift in self._trees)))
+
     def page(self, offset: int, limit: int) -> list[Json]:
-        first = self._key_at(offset)
-        keys = heapq.merge(*(self._shifted(root, shift, first) for root, shift in self._trees))
+        keys = self.keys_from(self._key_at(offset))
         rows: list[Json] = []
         for position, key in enumerate(islice(keys, limit), offset + 1):
             time, bib = divmod(key, BIBS)
@@ -101,7 +107,7 @@ class Snapshot:
             bib,
             self.version,
         )
-        return Result(*row) if row else None
+        return Result(*row) if row and row[0] else None
 
     def time(self, result: Result | None) -> int | None:
         return None if result is None or result.stop is None else result.stop - self.guns[result.wave]
@@ -140,15 +146,23 @@ class History:
     def at(self, version: int) -> Snapshot:
         return Snapshot(self._store, self._forest, version)
 
-    def record(self, results: dict[int, Result]) -> None:
+    def first_finish(self, bib: int) -> int | None:
+        sql = "SELECT version FROM results INDEXED BY finishes WHERE bib = ? AND stop IS NOT NULL"
+        version: int | None = self._store.value(f"{sql} ORDER BY version LIMIT 1", bib)
+        return version
+
+    def record(self, results: dict[int, Result | None]) -> list[Change]:
         """File whichever of these results are new, under the version in progress."""
         now = self.at(self._store.version)
         roots: dict[tuple[str, str], int] = {}
+        changes: list[Change] = []
         for bib, result in results.items():
             former = now.result(bib)
             if former == result:
                 continue
-            self._store.run("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)", bib, now.version, *result)
+            changes.append((bib, former, result))
+            row = result or (None,) * len(Result._fields)
+            self._store.run("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?)", bib, now.version, *row)
             for filed, change in ((former, self._forest.remove), (result, self._forest.add)):
                 if filed is not None and filed.stop is not None:
                     for tree in ((EVERYONE, filed.wave), (filed.group, filed.wave)):
@@ -157,3 +171,4 @@ class History:
         for tree, root in roots.items():
             self._store.run("INSERT INTO roots VALUES (?, ?, ?, ?)", *tree, now.version, root)
         self._forest.save()
+        return changes

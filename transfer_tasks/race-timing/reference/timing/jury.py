@@ -43,7 +43,7 @@ class Jury:
     def __init__(self, store: Store, roster: Roster) -> None:
         self._store, self._roster = store, roster
 
-    def _parse(self, form: Fields) -> Protest:
+    def parse(self, form: Fields) -> Protest:
         protest = Protest(form["id"], self._roster.runner(form["bib"]).bib, form["kind"])
         match protest.kind:
             case "strike":
@@ -58,7 +58,7 @@ class Jury:
         return protest
 
     def lodge(self, request: Fields) -> None:
-        protests = [self._parse(form) for form in request["protests"]]
+        protests = [self.parse(form) for form in request["protests"]]
         require_distinct([protest.id for protest in protests])
         for protest in protests:
             added = self._store.run(
@@ -78,6 +78,16 @@ class Jury:
             self._store.run("UPDATE protests SET verdict = ? WHERE id = ?", verdict, id)
         self._refuse_rings([protest for protest in protests if protest.verdict == "dismissed"])
         return {protest.bib for protest in protests}
+
+    def replace(self, id: str, protest: Protest | None) -> set[int]:
+        row = self._store.row("SELECT * FROM protests WHERE id = ?", id)
+        former = Protest(*row) if row else None
+        if former == protest:
+            return set()
+        self._store.run("DELETE FROM protests WHERE id = ?", id)
+        if protest:
+            self._store.run("INSERT INTO protests VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *protest)
+        return {either.bib for either in (former, protest) if either and either.verdict == "upheld"}
 
     def _refuse_rings(self, protests: list[Protest]) -> None:
         try:

@@ -2,34 +2,25 @@
 """What each request does. A write gives the runners whose results may have changed."""
 
 import base64
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
+from timing.amends import Amends
 from timing.chutes import Chutes
-from timing.clocks import TRUE_TIME, Clock
-from timing.evidence import Delta, Evidence, Mark, Read
+from timing.clocks import Clock
+from timing.evidence import Delta, Evidence, stated_in
 from timing.fields import Fields, Json, Refused, require
 from timing.history import EVERYONE, History, Snapshot
 from timing.jury import Jury
+from timing.ledger import Ledger
+from timing.peaks import Peaks
+from timing.pieces import Pieces
 from timing.prospects import prospects
+from timing.review import Review
 from timing.roster import Roster
 from timing.scoring import Scorer
 from timing.store import Store
 from timing.wire import Stream
-
-
-def read_from(form: Fields) -> Read:
-    mat, chip = form["mat"], form["chip"]
-    if form.get("at") is not None:
-        require(form.get("boot") is None and form.get("tick") is None)
-        return mat, TRUE_TIME, form["at"], chip
-    return mat, form["boot"], form["tick"], chip
-
-
-def marks_from(request: Fields) -> list[Mark]:
-    forms = request["marks"]
-    return [(form["mat"], form["boot"], form["tick"], form["at"]) for form in forms]
 
 
 def piece_from(request: Fields) -> bytes:
@@ -48,20 +39,24 @@ class Race:
         self._evidence = Evidence(store)
         self._jury = Jury(store, self._roster)
         self._history = History(store)
+        self._peaks = Peaks(store, self._history)
+        self._ledger = Ledger(store)
         self.chutes = Chutes(store, folder / "chutes")
         self.writes: dict[str, Callable[[Fields], set[int] | None]] = {
             "wave": self._roster.add_wave,
             "enter": self._roster.enter,
-            "reads": self._reads,
-            "sync": lambda request: self._weigh(Delta(marks=Counter(marks_from(request)))),
-            "ban": lambda request: self._weigh(Delta(bans=set(marks_from(request)))),
+            "reads": lambda request: self._weigh(stated_in("reads", request)),
+            "sync": lambda request: self._weigh(stated_in("sync", request)),
+            "ban": lambda request: self._weigh(stated_in("ban", request)),
             "feed": self._feed,
             "protest": self._jury.lodge,
             "rule": self._jury.rule,
             "chute": lambda request: self._weigh(self.chutes.take_in(request["mat"])),
-            "regun": self._regun,
+            "regun": lambda request: self._regun(request["wave"], request["gun"]),
             "lend": self._roster.lend,
             "unlend": self._roster.unlend,
+            "withdraw": lambda request: self._amend(request, withdraw=True),
+            "reinstate": lambda request: self._amend(request, withdraw=False),
         }
         self.questions: dict[str, Callable[[Fields], Json]] = {
             "results": self._results,
@@ -70,11 +65,22 @@ class Race:
             "stream": self._stream,
             "changes": self._changes,
             "prospects": lambda request: prospects(self._scorer(), self._roster.runner(request["bib"]).bib),
+            "peak": lambda request: self._peaks.peak(request["bib"], self._snapshot(request)),
+            "claimants": lambda request: self._peaks.claimants(
+                request.get("group", EVERYONE), request["place"]
+            ),
+            "fates": self._fates,
         }
 
     def write(self, op: str, request: Fields) -> None:
         if concerned := self.writes[op](request):
-            self._history.record(self._scorer().rescore(concerned))
+            self._peaks.record(self._history.record(self._scorer().rescore(concerned)))
+        if op == "feed":
+            self._ledger.append(op, {})  # `Pieces` has it
+        elif op == "chute":
+            self._ledger.append(op, {"mat": request["mat"], "pairs": self.chutes.in_use(request["mat"])})
+        elif op not in ("withdraw", "reinstate"):
+            self._ledger.append(op, request.raw)
 
     def _scorer(self) -> Scorer:
         return Scorer(self._roster, self._evidence, self._jury, self._history.at(self._store.version))
@@ -82,15 +88,22 @@ class Race:
     def _weigh(self, delta: Delta) -> set[int]:
         return self._roster.owners(self._evidence.apply(delta))
 
-    def _reads(self, request: Fields) -> set[int]:
-        return self._weigh(Delta(reads=Counter(map(read_from, request["reads"]))))
-
     def _feed(self, request: Fields) -> set[int]:
-        stream = Stream(self._store, request["mat"])
-        return self._weigh(stream.feed(request["offset"], piece_from(request)))
+        mat, offset, piece = request["mat"], request["offset"], piece_from(request)
+        Pieces(self._store).keep(mat, offset, piece)
+        return self._weigh(Stream(self._store, mat).feed(offset, piece))
 
-    def _regun(self, request: Fields) -> set[int]:
-        wave, gun = request["wave"], request["gun"]
+    def _amend(self, request: Fields, withdraw: bool) -> set[int]:
+        review = Review(self._ledger, request["versions"], withdraw)
+        amends = Amends(self._store, self._roster, self._jury, self.chutes, review)
+        concerned = amends.concerned | self._weigh(amends.delta)
+        guns = self._history.at(self._store.version).guns
+        for wave, gun in amends.guns.items():
+            if gun != guns[wave]:
+                concerned |= self._regun(wave, gun)
+        return concerned
+
+    def _regun(self, wave: str, gun: int) -> set[int]:
         course = self._roster.course(wave)
         early, late = sorted([gun, self._history.at(self._store.version).guns[wave]])
         self._roster.set_gun(wave, gun)
@@ -115,6 +128,10 @@ class Race:
         snapshot = self._snapshot(request)
         ranking = snapshot.ranking(request.get("group", EVERYONE))
         return {"version": snapshot.version, "total": ranking.total(), "rows": ranking.page(offset, limit)}
+
+    def _fates(self, request: Fields) -> Json:
+        fates = [self._ledger.fate(version) for version in request["versions"]]
+        return {"version": self._store.version, "fates": fates}
 
     def _when(self, request: Fields) -> Json:
         clock = Clock(self._store, request["mat"], request["boot"])

@@ -46,19 +46,34 @@ class Roster:
     def add_wave(self, request: Fields) -> None:
         id, misses = request["id"], request.get("misses", 0)
         points = [(point["mats"], point["gap"]) for point in request["course"]]
-        added = self._store.run(
-            "INSERT OR IGNORE INTO waves VALUES (?, ?, ?)", id, json.dumps(points), misses
-        )
-        require(added.rowcount, "conflict")
+        require(self._find_course(id) is None, "conflict")
+        self._store.run("INSERT OR REPLACE INTO waves VALUES (?, ?, ?)", id, json.dumps(points), misses)
         self.set_gun(id, request["gun"])
 
     def set_gun(self, wave: str, gun: int) -> None:
-        self._store.run("INSERT INTO guns VALUES (?, ?, ?)", wave, self._store.version, gun)
+        store = self._store
+        former = store.value("SELECT gun FROM guns WHERE wave = ? ORDER BY version DESC LIMIT 1", wave)
+        if former not in (None, gun):
+            store.run("INSERT OR IGNORE INTO eras VALUES (?)", store.version)
+        store.run("INSERT INTO guns VALUES (?, ?, ?)", wave, store.version, gun)
+
+    def replace_course(self, wave: str, course: Course | None) -> set[int]:
+        """A wave that goes keeps its row, without a course, since old versions need its guns."""
+        if course == self._find_course(wave):
+            return set()
+        points, misses = (json.dumps(course.points), course.misses) if course else (None, None)
+        self._store.run("UPDATE waves SET course = ?, misses = ? WHERE id = ?", points, misses, wave)
+        return {bib for (bib,) in self._store.run("SELECT bib FROM runners WHERE wave = ?", wave)}
+
+    def _find_course(self, wave: str) -> Course | None:
+        row = self._store.row("SELECT course, misses FROM waves WHERE id = ? AND course IS NOT NULL", wave)
+        return Course(json.loads(row[0]), row[1]) if row else None
 
     def course(self, wave: str) -> Course:
-        row = self._store.row("SELECT course, misses FROM waves WHERE id = ?", wave)
-        require(row, "unknown")
-        return Course(json.loads(row[0]), row[1])
+        course = self._find_course(wave)
+        if course is None:
+            raise Refused("unknown")
+        return course
 
     def find(self, bib: int) -> Runner | None:
         row = self._store.row("SELECT * FROM runners WHERE bib = ?", bib)
@@ -92,6 +107,27 @@ class Roster:
                 require(self._store.run(sql, runner.chip, ON_ENTRY, runner.bib).rowcount, "conflict")
             self._store.run("INSERT OR REPLACE INTO runners VALUES (?, ?, ?, ?)", *runner)
         return {runner.bib for runner in runners}
+
+    def replace_runner(self, bib: int, runner: Runner | None) -> set[int]:
+        if runner == self.find(bib):
+            return set()
+        self._store.run("DELETE FROM runners WHERE bib = ?", bib)
+        if runner:
+            self._store.run("INSERT INTO runners VALUES (?, ?, ?, ?)", *runner)
+        return {bib}
+
+    def replace_loans(self, rows: dict[tuple[int, int], tuple[int | None] | None]) -> set[int]:
+        """By chip and start: a row with the bib, or None for no loan."""
+        where = "FROM loans WHERE chip = ? AND start = ?"
+        rows = {
+            loan: row for loan, row in rows.items() if row != self._store.row(f"SELECT bib {where}", *loan)
+        }
+        losers = self.owners(rows)
+        for loan, row in rows.items():
+            self._store.run(f"DELETE {where}", *loan)
+            if row:
+                self._store.run("INSERT INTO loans VALUES (?, ?, ?)", *loan, *row)
+        return losers | self.owners(rows)
 
     def _loans_in(self, request: Fields) -> list[tuple[int, int]]:
         loans = [(loan["chip"], loan["from"]) for loan in request["loans"]]

@@ -68,15 +68,18 @@ class Scorer:
             return None
         return finish - gun + sum(p.low for p in upheld if p.kind == "penalty")
 
-    def rescore(self, bibs: set[int]) -> dict[int, Result]:
-        """These runners and all who are behind them, each once."""
-        results: dict[int, Result] = {}
+    def rescore(self, bibs: set[int]) -> dict[int, Result | None]:
+        """These runners and all who are behind them, each once. None for one who is not entered."""
+        results: dict[int, Result | None] = {}
 
         def time_of(bib: int) -> int | None:
             return self.now.time(results.get(bib) or self.now.result(bib))
 
         for bib in leaders_first(reach(sorted(bibs), self.jury.followers)):
-            runner = self.roster.runner(bib)
+            runner = self.roster.find(bib)
+            if runner is None:
+                results[bib] = None
+                continue
             upheld = [protest for protest in self.jury.about(bib) if protest.verdict == "upheld"]
             time = held_back(self.own_time(runner, upheld), upheld, time_of)
             if time is None:

@@ -22,11 +22,11 @@ class Tape:
             mask[low - start : high - start] = (present or PRESENT * PAGE)[low - base : high - base]
         return data, mask
 
-    def write(self, offset: int, piece: bytes) -> None:
+    def write(self, offset: int, piece: bytes, given: bytes | None = None) -> None:
         start, end = offset - offset % PAGE, offset + len(piece)
         data, mask = self.read(start, end + -end % PAGE)
         data[offset - start : end - start] = piece
-        mask[offset - start : end - start] = PRESENT * len(piece)
+        mask[offset - start : end - start] = given or PRESENT * len(piece)
         for low in range(0, len(data), PAGE):
             present = mask[low : low + PAGE]
             self._store.run(

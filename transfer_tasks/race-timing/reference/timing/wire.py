@@ -82,8 +82,9 @@ class Stream:
                 frames.append(frame)
         return frames
 
-    def feed(self, offset: int, piece: bytes) -> Delta:
-        self._tape.write(offset, piece)
+    def feed(self, offset: int, piece: bytes, mask: bytes | None = None) -> Delta:
+        """Where the mask has a 0, the byte becomes absent."""
+        self._tape.write(offset, piece, mask)
         start = self._next_visited(max(0, offset - LONGEST + 1))
         found, stop = self._rewalk(start, offset + len(piece))
         previous = self._last_before(start)
