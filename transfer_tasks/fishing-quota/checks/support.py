@@ -3,8 +3,11 @@
 import contextlib  # from stage 3
 import itertools
 import runpy  # from stage 7
+import shutil  # from stage 11
 from pathlib import Path  # from stage 7
 from urllib.parse import urlencode
+
+from testkit import Response  # from stage 5
 
 HOLDERS = ["ann", "bo", "cy", "di"]
 STATUS_OF = {"invalid": 400, "unknown": 404, "conflict": 409, "short": 409}
@@ -159,12 +162,62 @@ class Office:
     def set_pools(self, holder, *periods):  # from stage 9
         accepted(self.send(f"/holders/{holder}/pools", periods_body(*periods), "PUT"))
 
+    def sailing(self, holder, kg, first=0, last=999_999, stock="cod"):  # from stage 10
+        return accepted(self.get("/sailing", holder=holder, stock=stock, first=first, last=last, kg=kg))[
+            "hour"
+        ]
+
+    def haul(self, holder, first=0, last=999_999, stock="cod"):  # from stage 10
+        answer = accepted(self.get("/haul", holder=holder, stock=stock, first=first, last=last))
+        return answer["kg"], answer["hour"]
+
+    def back_up(self):  # from stage 11
+        """Stops the service, and gives a copy of its folder."""
+        self.server.kill()
+        copy = self.bench.files / f"copy{next(serials)}"
+        shutil.copytree(self.folder, copy, ignore=lambda at, _: ["tally"] if Path(at) == self.folder else [])
+        return copy
+
+    def put_back(self, copy):  # from stage 11
+        self.server.kill()
+        for path in self.folder.iterdir():
+            if not path.is_dir():
+                path.unlink()
+            elif path.name != "tally":
+                shutil.rmtree(path)
+        shutil.copytree(copy, self.folder, dirs_exist_ok=True)
+
 
 def open_books(bench, folder="data", wired=False, **cod):
     """An office with four holders, and the stocks cod and ling."""
     office = Office(bench, folder, wired)
     office.post("/register", stocks=[{"id": "cod", **cod}, {"id": "ling"}], holders=HOLDERS)
     return office
+
+
+class CurtRegistry:  # from stage 5
+    """It takes each filing and hangs up. It is good for catches of Ann's cod in season 0."""
+
+    def __init__(self, bench):
+        self.taken, self.session = [], 0
+        bench.http_peer("registry", self.answer)
+
+    def answer(self, request):
+        if request.path == "/sessions":
+            self.session += 1
+            return Response(200, {"session": self.session, "count": 700 + len(self.taken)})
+        if request.path == "/enquiries":  # from stage 11
+            place, kg = request.json(), sum(line["kg"] for line in self.taken)
+            lines = (
+                len(self.taken) if (place.get("stock") or "", place.get("season") or 0) <= ("cod", 0) else 0
+            )
+            figures = [{"holder": "ann", "landed": kg, "traded": 0}] if kg else []
+            sheet = {"stock": "cod", "season": 0, "lines": lines, "figures": figures}
+            return Response(200, {"lines": lines, "sheet": sheet if lines else None})
+        if request.path != "/filings":
+            return Response(404, {})
+        self.taken.extend(request.json()["lines"])
+        return None
 
 
 class Port(Office):  # from stage 6

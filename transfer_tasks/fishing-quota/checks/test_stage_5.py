@@ -1,23 +1,14 @@
-from support import landing, open_books
+from support import CurtRegistry, landing, open_books
 
-from testkit import BenchCase, Response
+from testkit import BenchCase
 
 
 class Registry(BenchCase):
     def test_a_catch_is_reported_once_though_its_answer_is_lost(self):
         """R5.1, R5.4, R5.6, R5.7, R5.8: the registry takes the line and hangs up."""
-        taken, sessions = [], []
-
-        def registry(request):
-            if request.path == "/sessions":
-                sessions.append(len(sessions) + 1)
-                return Response(200, {"session": sessions[-1], "count": 700 + len(taken)})
-            taken.extend(request.json()["lines"])
-            return None
-
         open_books(self.bench).file(landing("ann", 5, 30))
         self.assertEqual(self.bench.run("report").code, 3)
-        self.bench.http_peer("registry", registry)
+        taken = CurtRegistry(self.bench).taken
         self.assertIn(self.bench.run("report").code, (0, 3))
         self.assertEqual(self.bench.run("report").code, 0)
         self.assertEqual(

@@ -20,6 +20,15 @@ def legs(transfer):
         yield transfer["to"], transfer["from"], transfer["until"]
 
 
+def leeways(walk):
+    """For each step of a walk: a landing may take what every later step has, or what lapses before it."""
+    found, least = [], float("inf")
+    for balance, lapsed in reversed(walk):
+        least = min(least, max(0, balance) + lapsed)
+        found.append(least - lapsed)
+    return found[::-1]
+
+
 class Longhand:
     """It follows hours up to `horizon`, which must lie two turns past the last entry."""
 

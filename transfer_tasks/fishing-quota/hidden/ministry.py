@@ -2,7 +2,7 @@
 """The national registry, with its faults, and an inspector who watches every line."""
 
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from testkit import Gate, Response
@@ -46,6 +46,11 @@ class Ministry:
         self.audits = set()
         self.faults = {"/sessions": [], "/filings": []}  # for the coming calls; None is a proper answer
         self.before_filing = None
+        self.enquiry_faults = []
+        self.calls_left = float("inf")  # until the line goes dead
+        self.sheets = Counter()  # lines taken
+        self.enquiries = 0
+        self._holders = defaultdict(set)
         self.lingering_lands = True  # at the last moment: just before its session ends
         self.sessions_asked = self.lines_taken = 0
         self._session = 40
@@ -59,7 +64,7 @@ class Ministry:
     def expect(self, figures):
         """What the books have as a run starts."""
         self._truths = [without_zeros(figures)]
-        self.sessions_asked = 0
+        self.sessions_asked = self.enquiries = 0
 
     def expect_too(self, figures):
         """What the books are about to have, while runs are at work."""
@@ -84,13 +89,17 @@ class Ministry:
         """With no more faults, a run must put everything right."""
         with self._lock:
             self.faults = {path: [] for path in self.faults}
+            self.enquiry_faults, self.calls_left = [], float("inf")
             self._late_sessions = 0
         assert self.run(figures) == 0
 
     def hold(self, path, skip=0, **fault):
         gate = Gate()
-        self.faults[path] += [None] * skip + [Fault(**{"answer": 200, **fault}, gate=gate)]
+        self._faults_of(path).extend([None] * skip + [Fault(**{"answer": 200, **fault}, gate=gate)])
         return gate
+
+    def _faults_of(self, path):
+        return self.enquiry_faults if path == "/enquiries" else self.faults[path]
 
     def _take(self, lines, truths):
         """The line that an audit stopped, if any."""
@@ -103,7 +112,9 @@ class Ministry:
                 if not any(old < new <= aim or aim <= new < old for aim in aims):
                     self._complaints.append(f"{figure} went from {old} to {new}, and the books had {aims}")
                 self.figures[figure] = new
+                self._holders[figure[1:3]].add(figure[0])
             self.lines_taken += 1
+            self.sheets[line["stock"], line["season"]] += 1
         return None
 
     def _open_session(self):
@@ -139,14 +150,42 @@ class Ministry:
             self._lingering.append((lines[cut:], self._truths))
         return Response(200, self._count())
 
+    def _on_enquiry(self, body):
+        self.enquiries += 1
+        if self.enquiries > 5 * len(self.sheets) + 200:
+            self._complaints.append("there is no end to the enquiries")
+            return Response(503, {})
+        place = body.get("stock") or "", body.get("season") or 0
+        later = [sheet for sheet in self.sheets if sheet >= place]
+        if not later:
+            return Response(200, {"lines": 0, "sheet": None})
+        stock, season = first = min(later)
+        figures = [
+            {"holder": holder} | {kind: self.figures[holder, *first, kind] for kind in ("landed", "traded")}
+            for holder in sorted(self._holders[first])
+        ]
+        shown = (
+            None if first in self.audits else [each for each in figures if each["landed"] or each["traded"]]
+        )
+        sheet = {"stock": stock, "season": season, "lines": self.sheets[first], "figures": shown}
+        return Response(200, {"lines": sum(map(self.sheets.get, later)), "sheet": sheet})
+
     def _answer(self, request):
         if request.path == "/filings" and self.before_filing:
             self.before_filing()
         with self._lock:
-            coming = self.faults[request.path]
+            self.calls_left -= 1
+            if self.calls_left < 0:
+                self.sessions_asked += request.path == "/sessions"
+                return None
+            coming = self._faults_of(request.path)
             fault = (coming.pop(0) if coming else None) or Fault(answer=200)
-            opens = request.path == "/sessions"
-            proper = self._on_session(fault) if opens else self._on_filing(fault, request.json())
+            if request.path == "/sessions":
+                proper = self._on_session(fault)
+            elif request.path == "/enquiries":
+                proper = self._on_enquiry(request.json())
+            else:
+                proper = self._on_filing(fault, request.json())
         if fault.gate:
             fault.gate.hold()
         if fault.answer == 200:

@@ -4,7 +4,7 @@
 import random
 
 import pytest
-from longhand import Longhand
+from longhand import Longhand, leeways
 from ministry import Ministry
 from mishaps import whole_or_nothing
 from support import (
@@ -142,6 +142,20 @@ class History:
         self.paper.dockets = [dict(zip(fields, row, strict=True)) for row in self.auction.show()]
         accepted(self.request("/tally/pull", {}))
 
+    def sailings(self):
+        walks, papers, holder = self.paper.walk(), self.paper.papers(), self.dice.choice(HOLDERS)
+        of_account = {name: leeways(walks[name, "cod"]) for name in HOLDERS}
+        leeway = [of_account[self.paper.account(holder, hour)][hour] for hour in range(HOURS + 5)]
+        first, last = sorted(self.dice.choices(range(HOURS + 5), k=2))
+        kg = max(leeway[first : last + 1])
+        best = leeway.index(kg, first)
+        assert self.office.haul(holder, first, last) == (kg, best)
+        assert not self.paper.harms(walks, [*papers, landing(holder, best, kg)])
+        assert self.paper.harms(walks, [*papers, landing(holder, best, kg + 1)])
+        wanted = self.dice.randint(1, kg + 3)
+        hours = (hour for hour in range(first, last + 1) if leeway[hour] >= wanted)
+        assert self.office.sailing(holder, wanted, first, last) == next(hours, None)
+
     def compare(self, holder):
         walks, hour, season = self.paper.walk(), self.hour(), self.dice.randrange(self.seasons + 1)
         assert self.office.kept_and_lapsed(holder, hour) == walks[holder, "cod"][hour]
@@ -186,3 +200,9 @@ def test_a_history_with_a_kill_at_every_write(bench):
     history.play(1, "voids deals rules pools slips dockets")
     figures = {key: kg for key, kg in history.paper.figures().items() if key[3] != "granted"}
     assert Ministry(bench).run(figures) == 0
+
+
+@pytest.mark.case("R10.1", "R10.2", "R10.3", "R10.5", capability="conservation")
+def test_a_history_of_skippers_who_ring_up(bench):
+    history = History(bench, 101, length=3, carry=70, leases=True)
+    history.play(10, "facts facts trades voids rules pools slips dockets sailings sailings sailings")

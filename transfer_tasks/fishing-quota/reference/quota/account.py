@@ -4,6 +4,7 @@
 import sqlite3
 from math import inf
 
+from quota.crests import Crests
 from quota.terms import Movement, Stock
 from quota.timeline import Timeline, through
 
@@ -15,6 +16,7 @@ class Account:
         self.holder = holder
         self.stock = stock
         self.timeline = Timeline(db, f"{holder}/{stock.id}")
+        self.crests = Crests(db, f"{holder}/{stock.id}", self.timeline)
         self._db = db
         self._figures: dict[int, dict[str, int]] = {}
         self._opened: set[int] = set()
@@ -30,7 +32,7 @@ class Account:
         return self._figures[season]
 
     def balance(self, hour: int) -> int:
-        return through(self.timeline.span(0, hour), 0)
+        return self.timeline.balance(hour)
 
     def lapsed(self, hour: int) -> int:
         span = self.timeline.span(0, hour)
@@ -65,7 +67,9 @@ class Account:
             self.timeline.put(turn, self.stock.cap(season, self.figures(season)), self.timeline.at(turn)[1])
 
     def save(self) -> None:
-        self.timeline.save()
+        changed = self.timeline.save()
+        if self.stock.turn_after(0) is not None:
+            self.crests.save(changed)
         self._db.executemany(
             "INSERT INTO seasons (stock, season, holder, granted, traded, landed) VALUES (?, ?, ?, ?, ?, ?)"
             " ON CONFLICT DO UPDATE"

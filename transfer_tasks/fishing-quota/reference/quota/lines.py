@@ -7,8 +7,10 @@ from itertools import groupby
 
 from quota.forms import Json
 
+Sheet = tuple[str, int]  # stock, season
 
-def sheet_of(line: Json) -> tuple[str, int]:
+
+def sheet_of(line: Json) -> Sheet:
     return line["stock"], line["season"]
 
 
@@ -51,3 +53,18 @@ def note_taken(db: sqlite3.Connection, line: Json) -> None:
             f"UPDATE seasons SET {column} = {column} + ? WHERE stock = ? AND season = ? AND holder = ?",
             (kg, line["stock"], line["season"], holder),
         )
+    db.execute(
+        "INSERT INTO sheets VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET lines = lines + 1", sheet_of(line)
+    )
+
+
+def note_reading(db: sqlite3.Connection, reading: Json) -> None:
+    """The reading may name holders and stocks that the books have forgotten."""
+    sheet = sheet_of(reading)
+    db.execute("UPDATE seasons SET filed_traded = 0, filed_landed = 0 WHERE stock = ? AND season = ?", sheet)
+    db.executemany(
+        "INSERT INTO seasons VALUES (?, ?, ?, 0, 0, 0, ?, ?) ON CONFLICT DO UPDATE"
+        " SET filed_traded = excluded.filed_traded, filed_landed = excluded.filed_landed",
+        [(*sheet, each["holder"], each["traded"], each["landed"]) for each in reading["figures"]],
+    )
+    db.execute("REPLACE INTO sheets VALUES (?, ?, ?)", (*sheet, reading["lines"]))

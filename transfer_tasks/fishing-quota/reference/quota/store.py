@@ -23,6 +23,10 @@ CREATE TABLE pages (
     account TEXT, level INTEGER, number INTEGER, spans TEXT,
     PRIMARY KEY (account, level, number)
 );
+CREATE TABLE crests (
+    account TEXT, level INTEGER, number INTEGER, parts TEXT,
+    PRIMARY KEY (account, level, number)
+);
 CREATE TABLE seasons (
     stock TEXT, season INTEGER, holder TEXT, granted INTEGER, traded INTEGER, landed INTEGER,
     filed_traded INTEGER DEFAULT 0, filed_landed INTEGER DEFAULT 0,
@@ -33,7 +37,9 @@ CREATE INDEX unfiled ON seasons (stock, season) WHERE traded != filed_traded OR 
 CREATE TABLE deals (arrival INTEGER PRIMARY KEY, id TEXT UNIQUE, transfers TEXT, state TEXT);
 CREATE INDEX waiting ON deals (arrival) WHERE state = 'waiting';
 
-CREATE TABLE filing (session INTEGER, count INTEGER, lines TEXT);
+CREATE TABLE login (session INTEGER, first_count INTEGER, sent TEXT);
+INSERT INTO login VALUES (NULL, NULL, NULL);
+CREATE TABLE sheets (stock TEXT, season INTEGER, lines INTEGER, PRIMARY KEY (stock, season)) WITHOUT ROWID;
 
 CREATE TABLE catches (
     source TEXT, reference TEXT, holder TEXT, stock TEXT, hour INTEGER, kg INTEGER, booked INTEGER,

@@ -2,7 +2,8 @@
 """Follows TALLY through a log that triggers keep in its database, and closes it at the takeover.
 
 `tidy` drops triggers, and `restore` winds the log back so that its positions are used again. So we
-look for our triggers each time, and know our place in the log by a random token.
+look for our triggers each time, and know our place in the log by a random token. The log is never
+cut, since an old copy of our folder may come back and go on from its own place.
 """
 
 import sqlite3
@@ -48,8 +49,6 @@ def changes(books: Books, tally: sqlite3.Connection) -> dict[str, Catch | None]:
     dockets = Dockets(tally)
     if found != (token,) or any(what in ("anything", "species") for what, _ in logged):
         return dict.fromkeys(catches.references(books, "tally")) | dockets.select()
-    # Only what the books have committed is cut away: this pull may yet be killed.
-    tally.execute("DELETE FROM quota_log WHERE position < ?", (position,))
     revised: dict[str, Catch | None] = {which: None for what, which in logged if what == "docket"}
     for what, which in logged:
         revised |= dockets.select(f"{what} = ?", which)

@@ -12,6 +12,7 @@ from math import inf
 
 Span = tuple[float, float, float]  # whole numbers, or infinity
 Page = dict[int, Span]
+Part = tuple[int, int, Span]  # level, number and span of an entry in a page
 
 EMPTY: Span = (0, inf, inf)
 BITS = 4
@@ -76,31 +77,42 @@ class Timeline:
                     self._page(level + 1, number >> BITS)[number] = chain(map(page.__getitem__, sorted(page)))
             stale = {number >> BITS for number in stale}
 
+    def balance(self, hour: int) -> int:
+        return through(self.span(0, hour), 0)
+
     def span(self, first: int, last: int) -> Span:
+        return chain(part[2] for part in self.parts(first, last))
+
+    def parts_of(self, level: int, number: int) -> list[Part]:
+        return [(level, child, span) for child, span in sorted(self._page(level, number).items())]
+
+    def parts(self, first: int, last: int) -> list[Part]:
         """Both hours are included."""
         if first > last:
-            return EMPTY
+            return []
         if self._stale:
             self._refresh()
         level = min(TOP, max(0, (first ^ last).bit_length() - 1) // BITS)
-        found: list[Span] = []
+        found: list[Part] = []
         self._gather(level, first >> BITS * (level + 1), first, last, found)
-        return chain(found)
+        return found
 
-    def _gather(self, level: int, number: int, first: int, last: int, found: list[Span]) -> None:
+    def _gather(self, level: int, number: int, first: int, last: int, found: list[Part]) -> None:
         page, shift = self._page(level, number), BITS * level
         for child in range(max(first >> shift, number << BITS), min((last >> shift) + 1, number + 1 << BITS)):
             if child not in page:
                 continue
             if first <= child << shift and (child + 1 << shift) - 1 <= last:
-                found.append(page[child])
+                found.append((level, child, page[child]))
             else:
                 self._gather(level - 1, child, first, last, found)
 
-    def save(self) -> None:
+    def save(self) -> set[tuple[int, int]]:
+        """Gives the level and number of each page that changed."""
         self._refresh()
         self._db.executemany(
             "REPLACE INTO pages VALUES (?, ?, ?, ?)",
             [(self._account, *key, json.dumps(list(self._pages[key].items()))) for key in self._unsaved],
         )
-        self._unsaved.clear()
+        saved, self._unsaved = self._unsaved, set()
+        return saved

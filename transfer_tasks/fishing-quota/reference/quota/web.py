@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from plumbing import Request, Response, Router
-from quota import deals, enquiries, entries, forms, members, radio, settlement, slips, tally
+from quota import deals, enquiries, entries, forms, members, radio, sailings, settlement, slips, tally
 from quota.books import Books
 from quota.forms import Json, Refusal
 from quota.store import Store
@@ -27,6 +27,8 @@ HEAD_OFFICE: dict[str, Action] = {
     "GET /balance": enquiries.balance,
     "GET /statement": enquiries.statement,
     "GET /room": enquiries.room,
+    "GET /sailing": sailings.sailing,
+    "GET /haul": sailings.haul,
     "POST /deals": deals.lodge,
     "GET /deals/{id}": deals.state,
     "POST /deals/{id}/withdraw": deals.withdraw,
