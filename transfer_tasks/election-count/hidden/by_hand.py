@@ -117,3 +117,19 @@ def every_way(rankings, doubtful):
     first = [readings[0] for readings in doubtful.values()]
     for way in product(*(combinations_with_replacement(readings, size) for readings, size in alike.items())):
         yield swapped(rankings, first, [ranking for group in way for ranking in group])
+
+
+def best_division(firsts, least, percent):
+    """Tries every area. `firsts` has a list of holders for each box; gives the boxes' places, or None."""
+    best = {len(firsts): []}
+    for start in reversed(range(len(firsts))):
+        held, options = Counter(), []
+        for stop in range(start + 1, len(firsts) + 1):
+            held.update(firsts[stop - 1])
+            valid = held.total()
+            if stop in best and valid >= least and 100 * max(held.values()) <= percent * valid:
+                options.append((start, stop, valid))
+        if options:
+            area = max(options, key=lambda option: len(best[option[1]]))
+            best[start] = [area, *best[area[1]]]
+    return best.get(0)

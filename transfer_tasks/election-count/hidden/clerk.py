@@ -5,6 +5,7 @@ import copy
 from collections import Counter
 from itertools import takewhile
 
+import afresh
 import by_hand
 
 MAPS = ("tallies", "boxes", "declared", "petitions")  # their keys are data, so none may be extra
@@ -127,6 +128,13 @@ class State:
         sets = by_hand.upsetting_sets(*self.rules(), self.doubtful())
         return self.matter_of(len(sets[0]) if sets else None, {key for keys in sets for key in keys})
 
+    def areas(self, least, percent):
+        firsts = {box: [] for box in sorted({box for box, _ in self.held})}
+        for (box, _), paper in self.held.items():
+            firsts[box] += [name for name in paper[0] if name in self.standing][:1]
+        names, runs = list(firsts), by_hand.best_division(list(firsts.values()), int(least), int(percent))
+        return {"areas": runs and [{"first": names[a], "last": names[b - 1], "valid": n} for a, b, n in runs]}
+
     def matter_of(self, fewest, keys):
         return {
             "fewest": fewest,
@@ -155,6 +163,8 @@ class Contest:
         self.kept, self.labels, self.courts = {0: self.now}, {}, {}
         self.shelved = False
         self.shelf, self.listed, self.sealed = {}, set(), set()  # as Tallyman has them
+        self.origin, self.shredded = self.now, False
+        self.given, self.struck = (), frozenset()  # each change has the revision that it made, or None
 
     def copy(self):
         twin = copy.copy(self)
@@ -174,15 +184,21 @@ class Contest:
 
     def revise(self, held, withdrawn=None):
         withdrawn = self.now.withdrawn if withdrawn is None else withdrawn
-        if (held, withdrawn) != (self.now.held, self.now.withdrawn):
+        self.revised = (held, withdrawn) != (self.now.held, self.now.withdrawn)
+        if self.revised:
             self.now = State(self, self.now.revision + 1, held, withdrawn)
             self.kept[self.now.revision] = self.now
         return {"revision": self.now.revision}
 
+    def noted(self, answer, *change, court=None):
+        if court is None:
+            self.given += ((answer["revision"] if self.revised else None, *change),)
+        return answer
+
     def rankings(self):
         return {key: paper[0] for key, paper in self.now.held.items()}
 
-    def alter(self, changes, court=None):
+    def alter(self, changes, court=None, withdrawn=None):
         state = self.state(court=court)
         held = overlaid(state.held, changes)
         if court is not None:
@@ -192,13 +208,14 @@ class Contest:
             shown = {key: paper and paper[0] for key, paper in changes.items()}
             need(all(self.shelf.get(key) == shown[key] for key in shown if key[0] in self.sealed), "sealed")
             self.shelf = overlaid(self.shelf, shown)
-        return self.revise(held)
+        return self.revise(held, withdrawn)
 
     def amend(self, boxes, court=None, replacing=False):
         held = self.state(court=court).held
         listed = {(box, serial): readings(text) for box in boxes for serial, text in boxes[box].items()}
         others = {key: None for key in held if key[0] in boxes} if replacing else {}
-        return {"papers": len(listed), **self.alter(others | listed, court)}
+        change = (afresh.load, set(boxes), listed) if replacing else (afresh.amend, listed)
+        return {"papers": len(listed), **self.noted(self.alter(others | listed, court), *change, court=court)}
 
     def load(self, boxes, court=None):
         return self.amend(boxes, court, replacing=True)
@@ -208,16 +225,19 @@ class Contest:
         need(paper)
         need(len(paper) > 1, "conflict")
         need(1 <= int(reading) <= len(paper))
-        return self.alter({(box, int(serial)): (paper[int(reading) - 1],)}, court)
+        key, ranking = (box, int(serial)), paper[int(reading) - 1]
+        return self.noted(self.alter({key: (ranking,)}, court), afresh.rule, key, ranking, court=court)
 
     def withdraw(self, name):
         need(name in self.draw)
         need(self.now.standing != [name], "conflict")
-        return self.revise(self.now.held, tuple(n for n in self.draw if n == name or n in self.now.withdrawn))
+        withdrawn = tuple(n for n in self.draw if n == name or n in self.now.withdrawn)
+        return self.noted(self.revise(self.now.held, withdrawn), afresh.withdraw, name, self.draw)
 
     def reinstate(self, name):
         need(name in self.draw)
-        return self.revise(self.now.held, tuple(other for other in self.now.withdrawn if other != name))
+        withdrawn = tuple(other for other in self.now.withdrawn if other != name)
+        return self.noted(self.revise(self.now.held, withdrawn), afresh.reinstate, name)
 
     def declare(self, label):
         need(self.labels.setdefault(label, self.now.revision) == self.now.revision, "conflict")
@@ -229,6 +249,7 @@ class Contest:
             "withdrawn": self.now.withdrawn,
             "declared": dict(self.labels),
         }
+        answer |= {"struck": sorted(self.struck)} if self.struck else {}
         bases = {name: court.revision for name, court in self.courts.items()}
         return answer | ({"petitions": bases} if bases else {})
 
@@ -245,12 +266,13 @@ class Contest:
     def pull(self):
         need(self.shelved, "conflict")
         held = self.now.held
-        return self.revise(
+        answer = self.revise(
             {
                 key: held[key] if key in held and held[key][0] == ranking else (ranking,)
                 for key, ranking in self.shelf.items()
             }
         )
+        return self.noted(answer, afresh.pull, held, self.now.held) if self.revised else answer
 
     def petition(self, name, at=None):
         need(name not in self.courts, "conflict")
@@ -268,18 +290,50 @@ class Contest:
         for key in sorted(findings):
             if self.now.held.get(key) not in (base.get(key), findings[key]):
                 raise Refused("conflict", box=key[0], serial=key[1])
-        answer = self.alter(findings)
+        answer = self.noted(self.alter(findings), afresh.uphold, findings, base)
         del self.courts[name]
         return answer
 
     def shred(self):
         numbers = {self.now.revision, *self.labels.values(), *(c.revision for c in self.courts.values())}
         self.kept = {number: self.kept[number] for number in numbers}
+        self.origin, self.shredded, self.given, self.struck = self.now, True, (), frozenset()
         return {"revision": self.now.revision, "kept": sorted(numbers)}
+
+    def strikable(self):
+        return [made for made, *_ in self.given if made]
+
+    def strike(self, at, adjust=frozenset.union):
+        number = self.state(at).revision
+        need(not self.shredded or number > self.origin.revision, "gone")
+        need(number in self.strikable(), "conflict")
+        struck = adjust(self.struck, {number})
+        held, withdrawn = dict(self.origin.held), set(self.origin.withdrawn)
+        for made, give, *words in self.given:
+            if made not in struck:
+                give(held, withdrawn, *words)
+        changes = {key: held.get(key) for key, _ in held.items() ^ self.now.held.items()}
+        answer = self.alter(changes, withdrawn=tuple(name for name in self.draw if name in withdrawn))
+        self.struck = struck
+        return answer
+
+    def unstrike(self, at):
+        return self.strike(at, frozenset.difference)
 
 
 class Clerk:
-    PULLING = ("load", "amend", "rule", "withdraw", "reinstate", "declare", "uphold", "shred")
+    PULLING = (
+        "load",
+        "amend",
+        "rule",
+        "withdraw",
+        "reinstate",
+        "declare",
+        "uphold",
+        "shred",
+        "strike",
+        "unstrike",
+    )
 
     def __init__(self):
         self.contests, self.files = {}, {}

@@ -1,10 +1,13 @@
 # engram-canary-ffd2e3b5-d94f-4f2b-a7fb-1b8d3c3934b0
 """Large contests, each made once, and what a piece of work costs in them beside a contest of a thousand."""
 
+import json
 import random
 from functools import cache
 
 from hall import Hall
+
+from testkit import eventually
 
 MAIN = ["ivy", "bo", "kit", "al", "max", "di", "eve", "cal", "una", "rex"]
 SUPPORT = [32, 16, 13, 11, 9, 7, 5, 4, 2, 1]  # far enough apart for corrections to leave the course alone
@@ -48,6 +51,14 @@ def rescanned(hall, size):
     hall.queue_lightly("count ward")
 
 
+def worn(hall, corrections):
+    """One paper has been corrected again and again, of which the clerk is not told."""
+    postal(hall, SMALL)
+    hall.do()
+    cycle = [hall.amend(postal={1: name}) for name in ("al", "kit")]
+    hall.batch(cycle * (corrections // 2))
+
+
 def ready(bench, shape, size):
     hall = Hall(bench)
     if (shape, size) in _made:
@@ -73,6 +84,29 @@ def within(times, base, other):
         if least <= allowed:
             return
     raise AssertionError(f"it took {least:.2f} s, where {times} times the smaller job is {allowed:.2f} s")
+
+
+def cut_short(hall, lines, allowed):
+    """The answers of a batch, or None as soon as it has cost more than is allowed."""
+    process = hall.bench.start("batch", stdin="".join(f"{line}\n" for line in lines))
+    eventually(lambda: not process.running or process.cpu_seconds > allowed, "the batch to end")
+    result = process.kill() if process.running else process.wait()
+    if result.cpu_seconds > allowed:
+        return None
+    answers = [json.loads(line) for line in result.stdout.splitlines()]
+    assert len(answers) == len(lines) and not any("error" in answer for answer in answers), result
+    return answers
+
+
+def no_dearer(small, large):
+    """Each gives a hall and its lines. Gives the answers of the large, which may cost thrice the small."""
+    for _ in range(3):
+        hall, lines = small()
+        assert not any("error" in answer for answer in hall.batch(lines))
+        allowed = 3 * hall.last_run.cpu_seconds
+        if (answers := cut_short(*large(), allowed)) is not None:
+            return answers
+    raise AssertionError(f"it took over {allowed:.2f} s, which is three times the smaller job")
 
 
 def does_not_grow(bench, shape, work, prepare=None):

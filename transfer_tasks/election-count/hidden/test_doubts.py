@@ -2,7 +2,7 @@
 import random
 
 import pytest
-from crowds import corrections, does_not_grow, nudge, postal
+from crowds import LARGE, SMALL, corrections, cost, does_not_grow, flip, nudge, postal, ready, within
 from hall import NAMES, Hall, heap, random_paper, refused
 
 
@@ -98,3 +98,26 @@ def test_ways_on_several_known_courses_are_all_cheap(bench):
         corrections(hall, "outcomes ward", "count ward", times=16)
 
     does_not_grow(bench, postal, work, prepare)
+
+
+@pytest.mark.case("R6.12", capability="bounded-resources")
+def test_a_new_course_is_counted_in_full_once_for_all_its_ways(bench):
+    def doubtful(size):
+        hall = ready(bench, postal, size)
+        hall.do(hall.amend(close={4: "xan | yul | zed"}, postal=heap("5 ivy bo | bo ivy", "4 ivy kit | -")))
+        return hall
+
+    def each_course_and_the_ways():
+        hall = doubtful(SMALL)
+        hall.queue(("outcomes ward", {"ways": 90}))
+        ways, hall = cost(hall), ready(bench, postal, LARGE)
+        for step in range(3):
+            hall.queue_lightly(flip(hall, step), "count ward")
+        return ways + cost(hall)
+
+    def all_at_once():
+        hall = doubtful(LARGE)
+        hall.queue(("outcomes ward", {"ways": 90}))
+        return cost(hall)
+
+    within(3, each_course_and_the_ways, all_at_once)

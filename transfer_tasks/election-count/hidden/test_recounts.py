@@ -3,7 +3,20 @@ import random
 
 import pytest
 from clerk import fits
-from crowds import TAIL, corrections, crowd, does_not_grow, flip, nudge, postal, rescanned, streets
+from crowds import (
+    TAIL,
+    corrections,
+    crowd,
+    does_not_grow,
+    flip,
+    no_dearer,
+    nudge,
+    postal,
+    ready,
+    rescanned,
+    streets,
+    worn,
+)
 from hall import NAMES, Hall, heap, outcomes_are, refused
 from histories import looking, official_change
 
@@ -187,3 +200,13 @@ def test_a_rescan_that_differs_by_one_paper_is_one_changed_paper(bench):
             hall.queue(("compare ward 1 2", {"boxes": {"postal": 1}}))
 
     does_not_grow(bench, postal, work, prepare)
+
+
+@pytest.mark.case("R5.13", capability="bounded-resources")
+def test_a_correction_costs_no_more_after_hundreds_of_them(bench):
+    def after(revisions):
+        hall = ready(bench, worn, revisions)
+        cycle = [nudge(hall, step) for step in range(6)]
+        return hall, [*cycle, "withdraw ward bo", "status ward", "reinstate ward bo"] * 3
+
+    no_dearer(lambda: after(2), lambda: after(400))

@@ -145,3 +145,18 @@ def test_recounts_and_declared_counts_are_cheap_after_a_shred(bench):
 
     looks = "count ward --at night", "margin ward --at night", "count ward"
     does_not_grow(bench, rescanned, lambda hall: corrections(hall, *looks, times=20), prepare)
+
+
+@pytest.mark.case("R10.5", "R10.7", "R4.6", capability="crash-safety")
+def test_a_shred_after_a_killed_intake_neither_keeps_nor_loses_its_file(bench):
+    hall = Hall(bench).open(pier=["ivy"])
+    hall.queue("count ward")
+    fresh = bytes_held(hall)
+    bench.write("data/inbox/ward/a.box", f"#{'x' * 999}\n" * 2000 + "box pier\n1: bo\n2: bo\nend 2\n")
+    wire = bench.tripwire()
+    wire.kill_at(1, "after commit")
+    bench.run("intake", tripwire=wire)
+    hall.batch(["shred ward"])
+    trays = [bench.data / name / file for name in ("inbox", "done", "bad") for file in hall.tray(name)]
+    assert bytes_held(hall) - sum(path.stat().st_size for path in trays) <= 2 * fresh + SLACK
+    assert hall.batch(["intake", "boxes ward"])[1]["boxes"] == {"pier": 2}

@@ -3,7 +3,7 @@
 
 from collections.abc import Callable
 
-from hustings import petitions, shredding, staging
+from hustings import journal, petitions, shredding, staging, striking
 from hustings.contests import find_contest, labelled, set_up
 from hustings.counting import result_of, store_declared
 from hustings.database import Database
@@ -12,7 +12,7 @@ from hustings.marks import readings_of
 from hustings.official import up_to_date
 from hustings.refusal import Answer, Refusal
 from hustings.views import View, view_at, view_in
-from hustings.words import Words
+from hustings.words import Words, as_moment
 
 MOST_SEATS, MOST_CANDIDATES = 6, 60
 
@@ -70,6 +70,7 @@ def rule(db: Database, words: Words) -> Answer:
         if not 1 <= chosen <= len(readings):
             raise Refusal("unknown")
         staging.put(db, [(box, serial, readings[chosen - 1])])
+        journal.note_staged(view, journal.RULE)
         return Effects()
 
     return {"revision": _alter_papers(db, name, words.petition, stage)}
@@ -86,6 +87,7 @@ def _set_standing(db: Database, words: Words, stands: bool) -> Answer:
         withdrawn = view.revision.withdrawn.replace(mark, "") + ("" if stands else mark)
         if len(withdrawn) == len(view.contest.candidates):
             raise Refusal("conflict")
+        journal.note_standing(view, mark, stands)
         return Effects(withdrawn="".join(sorted(withdrawn)))
 
     with up_to_date(db, name) as official:
@@ -156,10 +158,34 @@ def uphold(db: Database, words: Words) -> Answer:
     def stage(view: View) -> Effects:
         court = view_in(db, view.contest, title)
         petitions.stage_findings(court, view)
+        journal.note_uphold(court)
         return Effects(closes=court.petition)
 
     with up_to_date(db, name) as official:
         return {"revision": official.change(stage)}
+
+
+def _set_struck(db: Database, words: Words, struck: bool) -> Answer:
+    name, moment = words.name(), as_moment(words.word())
+    words.end()
+
+    def stage(view: View) -> Effects:
+        deed = striking.deed_that_made(db, view.contest, moment)
+        replay = striking.Replay(db, view.contest)
+        withdrawn = replay.set_omitted(deed, struck)
+        replay.stage_concerned()
+        return Effects(withdrawn=withdrawn, reconsiders=deed)
+
+    with up_to_date(db, name) as official:
+        return {"revision": official.change(stage)}
+
+
+def strike(db: Database, words: Words) -> Answer:
+    return _set_struck(db, words, struck=True)
+
+
+def unstrike(db: Database, words: Words) -> Answer:
+    return _set_struck(db, words, struck=False)
 
 
 def shred(db: Database, words: Words) -> Answer:

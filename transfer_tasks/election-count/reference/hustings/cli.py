@@ -30,6 +30,8 @@ CHANGES: dict[str, tuple[Command, tuple[str, ...]]] = {
     "dismiss": (changes.dismiss, ()),
     "uphold": (changes.uphold, ()),
     "shred": (changes.shred, ()),
+    "strike": (changes.strike, ()),
+    "unstrike": (changes.unstrike, ()),
     "intake": (intake, ()),
 }
 ABOUT_A_CONTEST: dict[str, Command] = {"status": questions.status, "compare": questions.compare}
@@ -43,6 +45,7 @@ ABOUT_A_VIEW: dict[str, Callable[[View, Words], Answer]] = {
     "outcomes": questions.outcomes,
     "margin": questions.margin,
     "matter": questions.matter,
+    "areas": questions.areas,
 }
 
 

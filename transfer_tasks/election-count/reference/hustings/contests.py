@@ -16,6 +16,7 @@ class Contest(NamedTuple):
     newest: int
     shelved: bool
     arrivals: int  # how many files from the inbox have taken effect
+    settled: int | None  # the newest revision at the last shred
 
     @property
     def marks(self) -> dict[str, str]:
@@ -36,10 +37,12 @@ class Revision(NamedTuple):
 
 
 def contest_if_any(db: Database, name: str) -> Contest | None:
-    row = db.row("SELECT id, seats, candidates, newest, shelved, arrivals FROM contests WHERE name = ?", name)
+    row = db.row(
+        "SELECT id, seats, candidates, newest, shelved, arrivals, settled FROM contests WHERE name = ?", name
+    )
     if row is None:
         return None
-    return Contest(row[0], name, row[1], row[2].split(), row[3], bool(row[4]), row[5])
+    return Contest(row[0], name, row[1], row[2].split(), row[3], bool(row[4]), row[5], row[6])
 
 
 def find_contest(db: Database, name: str) -> Contest:

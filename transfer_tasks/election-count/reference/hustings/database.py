@@ -13,17 +13,18 @@ from hustings.refusal import Refusal
 FOREVER = 2**31 - 1
 
 # A row with `born` and `died` belongs to the revisions from `born` up to, but not including, `died`.
+# A deed is `omitted` while its strike is worked out, and `struck` as well once that has happened.
 SCHEMA = """
 CREATE TABLE contests (
     id INTEGER PRIMARY KEY, name TEXT UNIQUE, seats INT, candidates TEXT,
-    newest INT DEFAULT 0, shelved INT DEFAULT 0, arrivals INT DEFAULT 0);
+    newest INT DEFAULT 0, shelved INT DEFAULT 0, arrivals INT DEFAULT 0, settled INT);
 CREATE TABLE revisions (
     contest INT, number INT, withdrawn TEXT, papers INT, churn INT,
     PRIMARY KEY (contest, number)) WITHOUT ROWID;
 CREATE TABLE papers (contest INT, box TEXT, serial INT, born INT, died INT, marks TEXT);
 CREATE INDEX by_serial ON papers (contest, box, serial, died);
-CREATE INDEX by_birth ON papers (contest, born);
-CREATE INDEX by_death ON papers (contest, died);
+CREATE INDEX by_birth ON papers (contest, born, box);
+CREATE INDEX by_death ON papers (contest, died, box);
 CREATE INDEX in_doubt ON papers (contest, died) WHERE instr(marks, '|');
 CREATE TABLE sizes (
     contest INT, box TEXT, born INT, died INT, papers INT,
@@ -36,6 +37,21 @@ CREATE TABLE findings (
     PRIMARY KEY (petition, box, serial)) WITHOUT ROWID;
 CREATE TABLE bookmarks (
     contest INT, box TEXT, length INT, crc INT, above TEXT, PRIMARY KEY (contest, box)) WITHOUT ROWID;
+CREATE TABLE deeds (
+    id INTEGER PRIMARY KEY, contest INT, kind TEXT, candidate TEXT, revision INT, made INT,
+    omitted INT DEFAULT 0, struck INT DEFAULT 0, clashes INT DEFAULT 0);
+CREATE INDEX by_revision ON deeds (contest, revision);
+CREATE INDEX struck_deeds ON deeds (contest, revision) WHERE struck;
+CREATE INDEX standing_deeds ON deeds (contest) WHERE candidate NOT NULL;
+CREATE TABLE mentions (
+    contest INT, box TEXT, serial INT, deed INT, marks TEXT, was TEXT, clash INT,
+    PRIMARY KEY (contest, box, serial, deed)) WITHOUT ROWID;
+CREATE INDEX by_deed ON mentions (deed);
+CREATE INDEX by_box ON mentions (contest, box, deed);
+CREATE TABLE scans (contest INT, box TEXT, deed INT, PRIMARY KEY (contest, box, deed)) WITHOUT ROWID;
+CREATE INDEX scans_by_deed ON scans (deed);
+CREATE TABLE touches (
+    contest INT, box TEXT, revision INT, PRIMARY KEY (contest, box, revision)) WITHOUT ROWID;
 CREATE TABLE promised (contest TEXT, effects TEXT);
 CREATE TABLE promised_papers (box TEXT, serial INT, marks TEXT, was TEXT)
 """

@@ -3,7 +3,7 @@
 
 from typing import NamedTuple
 
-from hustings import petitions
+from hustings import journal, petitions
 from hustings.contests import Contest, find_revision
 from hustings.database import FOREVER, Database
 
@@ -19,6 +19,7 @@ class Effects(NamedTuple):
     arrival: bool = False
     shelves: bool = False
     bookmarks: dict[str, Bookmark | None] | None = None
+    reconsiders: int | None = None  # a deed that is struck or unstruck
 
 
 def record(db: Database, contest: Contest, effects: Effects) -> int:
@@ -33,7 +34,11 @@ def record(db: Database, contest: Contest, effects: Effects) -> int:
         db.run("DELETE FROM bookmarks WHERE contest = ? AND box = ?", contest.id, box)
         if bookmark is not None:
             db.run("INSERT INTO bookmarks VALUES (?, ?, ?, ?, ?)", contest.id, box, *bookmark)
-    return _revise(db, contest, effects.withdrawn)
+    if effects.reconsiders is not None:
+        db.run("UPDATE deeds SET struck = omitted WHERE id = ?", effects.reconsiders)
+    number = _revise(db, contest, effects.withdrawn)
+    journal.confirm(db, contest, number)
+    return number
 
 
 def _revise(db: Database, contest: Contest, withdrawn: str | None) -> int:
@@ -47,6 +52,7 @@ def _revise(db: Database, contest: Contest, withdrawn: str | None) -> int:
     number = last.number + 1
     _replace_papers(db, contest, number)
     for box, _, growth in touched:
+        db.run("INSERT INTO touches VALUES (?, ?, ?)", contest.id, box, number)
         if growth:
             _resize(db, contest, box, growth, number)
     papers = last.papers + sum(growth for _, _, growth in touched)

@@ -1,9 +1,9 @@
 # engram-canary-ffd2e3b5-d94f-4f2b-a7fb-1b8d3c3934b0
 """Takes each file that the scanners drop, exactly once.
 
-A file is first moved to claimed/CONTEST/N/, out of the scanners' reach, where N is the number that it will
-have among the contest's arrivals. The contest's own count of arrivals rises with the change itself, so it
-tells whether a claimed file has taken effect.
+A file is first moved to inbox/.claimed/CONTEST/N/, out of the scanners' reach, where N is the number that it
+will have among the contest's arrivals. The contest's own count of arrivals rises with the change itself, so
+it tells whether a claimed file has taken effect.
 """
 
 import os
@@ -19,6 +19,7 @@ from hustings.views import View
 from hustings.words import NAME, Words
 
 WORTH_ANOTHER_TRY = ("busy", "damaged")
+CLAIMED = os.path.join("inbox", ".claimed")
 
 
 def _entries(*parts: str) -> list[str]:
@@ -28,17 +29,17 @@ def _entries(*parts: str) -> list[str]:
 
 def _claims(db: Database, name: str) -> Iterator[tuple[int, str]]:
     """What an earlier run left, and then the inbox. A file is claimed only when the one before is done."""
-    for number in _entries("claimed", name):
-        left = _entries("claimed", name, number)
+    for number in _entries(CLAIMED, name):
+        left = _entries(CLAIMED, name, number)
         if left:
             yield int(number), left[0]
         else:
-            os.rmdir(in_folder("claimed", name, number))
+            os.rmdir(in_folder(CLAIMED, name, number))
     for file in _entries("inbox", name):
         if file.endswith((".box", ".fix")) and os.path.isfile(in_folder("inbox", name, file)):
             arrival = find_contest(db, name).arrivals + 1
-            os.makedirs(in_folder("claimed", name, str(arrival)))
-            os.rename(in_folder("inbox", name, file), in_folder("claimed", name, str(arrival), file))
+            os.makedirs(in_folder(CLAIMED, name, str(arrival)))
+            os.rename(in_folder("inbox", name, file), in_folder(CLAIMED, name, str(arrival), file))
             yield arrival, file
 
 
@@ -59,7 +60,7 @@ def _take(db: Database, name: str, arrival: int, path: str) -> str:
 
 def _take_all(db: Database, name: str) -> Iterator[Answer]:
     for arrival, file in _claims(db, name):
-        claim = in_folder("claimed", name, str(arrival))
+        claim = in_folder(CLAIMED, name, str(arrival))
         outcome = _take(db, name, arrival, os.path.join(claim, file))
         if outcome in WORTH_ANOTHER_TRY:
             return
@@ -72,6 +73,6 @@ def _take_all(db: Database, name: str) -> Iterator[Answer]:
 
 def intake(db: Database, words: Words) -> Answer:
     words.end()
-    names = sorted({*_entries("inbox"), *_entries("claimed")})
+    names = sorted({*_entries("inbox"), *_entries(CLAIMED)})
     known = [name for name in names if NAME.fullmatch(name) and contest_if_any(db, name)]
     return {"files": [taken for name in known for taken in _take_all(db, name)]}

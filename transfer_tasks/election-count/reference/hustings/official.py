@@ -12,7 +12,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from hustings import staging
+from hustings import journal, staging, striking
 from hustings.contests import find_contest
 from hustings.database import FOREVER, Database, in_folder
 from hustings.history import Bookmark, Effects, record
@@ -57,6 +57,7 @@ class Official:
             read = self._shelf.stage_news(view)
             staging.note_what_was(view)
             staging.drop_same_rankings(self._db)
+            journal.note_pull(view)
             written = self._write_sheets(self._unlisted_papers(view)) if joining else {}
             effects = Effects(shelves=joining, bookmarks=read | written)
             if not written:
@@ -99,6 +100,13 @@ class Official:
         return self.view().revision.number
 
 
+def _abandon(db: Database, name: str, effects: Effects) -> None:
+    contest = find_contest(db, name)
+    journal.drop_unconfirmed(db, contest)
+    if effects.reconsiders is not None:
+        striking.take_back(db, contest, effects.reconsiders)
+
+
 def _settle_promise(db: Database) -> None:
     promise = db.row("SELECT contest, effects FROM promised")
     if promise is None:
@@ -108,6 +116,8 @@ def _settle_promise(db: Database) -> None:
             staging.clear(db)
             db.run("INSERT INTO staged SELECT * FROM promised_papers")
             record(db, find_contest(db, promise[0]), Effects(*json.loads(promise[1])))
+        else:
+            _abandon(db, promise[0], Effects(*json.loads(promise[1])))
         db.run("DELETE FROM promised")
         db.run("DELETE FROM promised_papers")
 

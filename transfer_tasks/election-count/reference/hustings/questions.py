@@ -3,9 +3,12 @@
 
 import itertools
 
+from hustings import journal
+from hustings.areas import divide
 from hustings.contests import find_contest, find_revision
 from hustings.counting import result_of
 from hustings.database import Database
+from hustings.firsts import firsts_of
 from hustings.margins import smallest_upset, swap_margin
 from hustings.marks import ranking_of, readings_of
 from hustings.outcomes import possible_winners
@@ -120,6 +123,16 @@ def matter(view: View, words: Words) -> Answer:
     }
 
 
+def areas(view: View, words: Words) -> Answer:
+    least, percent = words.number(1), words.number(50, 100)
+    words.end()
+    division = divide(firsts_of(view), least, percent)
+    return {
+        "areas": division
+        and [{"first": first, "last": last, "valid": valid} for first, last, valid in division]
+    }
+
+
 def status(db: Database, words: Words) -> Answer:
     contest = find_contest(db, words.name())
     words.end()
@@ -128,6 +141,7 @@ def status(db: Database, words: Words) -> Answer:
         "withdrawn": contest.names(find_revision(db, contest).withdrawn),
         "declared": dict(db.run("SELECT label, revision FROM labels WHERE contest = ?", contest.id)),
         "petitions": dict(db.run("SELECT name, base FROM petitions WHERE contest = ?", contest.id)),
+        "struck": journal.struck(db, contest),
     }
 
 

@@ -1,7 +1,7 @@
 # engram-canary-ffd2e3b5-d94f-4f2b-a7fb-1b8d3c3934b0
 """Gets rid of the revisions that nobody has a claim on."""
 
-from hustings import workings
+from hustings import journal, workings
 from hustings.contests import Contest
 from hustings.database import FOREVER, Database, in_folder
 from hustings.official import INDEX_DRAFT
@@ -23,6 +23,7 @@ def shred(db: Database, contest: Contest) -> list[int]:
                 (SELECT 1 FROM revisions r WHERE r.contest = ?1 AND number >= born AND number < died)""",
                 *(contest.id, FOREVER),
             )
+        journal.settle(db, contest)
         kept = db.run("SELECT number FROM revisions WHERE contest = ? ORDER BY 1", contest.id).fetchall()
     workings.forget(contest)
     discard(in_folder(INDEX_DRAFT))

@@ -4,6 +4,7 @@
 import sqlite3
 from collections.abc import Iterable
 
+from hustings import journal
 from hustings.boxfile import BoxFile, Entry
 from hustings.database import Database
 from hustings.marks import ranking_sql
@@ -36,7 +37,10 @@ def put_file(view: View, path: str, amending: bool) -> int:
         raise file.fault() from None
     except (OSError, ValueError):
         raise Refusal("unknown") from None
-    if not amending:
+    if amending:
+        journal.note_staged(view, journal.AMEND)
+    else:
+        journal.note_load(view, file.boxes)
         for box in file.boxes:
             take_out_the_rest(view, box)
     return file.papers

@@ -70,9 +70,13 @@ def save(view: View, path: str, flows: dict[str, Flow]) -> None:
         os.rename(draft, path)
 
 
+def firsts_folder(contest: Contest) -> str:
+    return f"{_folder(contest)}-firsts"
+
+
 def forget(contest: Contest) -> None:
     """Remove the contest's workings, and the scratch files of commands that were killed."""
-    for folder in (_folder(contest), in_folder("workings")):
+    for folder in (_folder(contest), firsts_folder(contest), in_folder("workings")):
         for name in os.listdir(folder) if os.path.isdir(folder) else []:
             if os.path.isfile(path := os.path.join(folder, name)):
                 discard(path)
