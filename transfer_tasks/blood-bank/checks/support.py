@@ -1,5 +1,6 @@
 """Talking to the laboratory's programs."""
 
+import shutil  # from stage 11
 from urllib.parse import urlencode
 
 from testkit import BenchCase
@@ -29,6 +30,10 @@ def log(serial, start, stop, tenths=100, place="store"):  # from stage 4
 def grant(by, to, start=START - DAY, stop=START + 90 * DAY, **details):  # from stage 5
     terms = {"products": ["red"], "from": start, "until": stop, "onward": True}
     return {"id": f"{by}-{to}", "by": by, "to": to, **terms, **details}
+
+
+def delivery(at, group="O-", **details):  # from stage 12
+    return {"at": at, "group": group, "product": "red", "ml": 300, "expires": START + 30 * DAY, **details}
 
 
 def word_of(response):
@@ -172,6 +177,32 @@ class Bank(Program):
 
     def correct(self, id, **details):  # from stage 9
         self.post("/corrections", donation=id, **details)
+
+    def copy(self):  # from stage 11
+        spare = self.bench.files / f"{self.folder.name}-copy-{self.now}"
+        shutil.copytree(self.folder, spare, ignore=lambda at, _: ["hatch"] * (str(at) == str(self.folder)))
+        self.wait(1)
+        return spare
+
+    def put_back(self, spare):  # from stage 11
+        self.process.kill()
+        for path in self.folder.iterdir():
+            if path.name != "hatch":
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        shutil.copytree(spare, self.folder, dirs_exist_ok=True)
+        self.wait(1)
+        self.switch_on()
+
+    def restore(self, spare, shelved="", fridges=""):  # from stage 11
+        self.put_back(spare)
+        self.post("/restored", shelved=shelved.split(), fridges=fridges.split())
+
+    def outlook(self, *deliveries):  # from stage 12
+        """Each promise as its id, its cover, and then an (instant, cover) for each change."""
+        return [
+            (each["id"], each["cover"], *((change["at"], change["cover"]) for change in each["changes"]))
+            for each in self.post("/outlook", deliveries=deliveries)["promises"]
+        ]
 
 
 class Fridge(Program):  # from stage 7

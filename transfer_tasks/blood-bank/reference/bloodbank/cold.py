@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from bloodbank.fields import Fields, require
 from bloodbank.lineage import refresh
-from bloodbank.stays import begin_stay, current_stay, end_stay, ever_used, stays_during
+from bloodbank.stays import add_past_stay, begin_stay, current_stay, end_stay, ever_used, stays_during
 from bloodbank.storage import Row, Store
 
 RANGES = {"red": (20, 60), "plasma": (-1000, -180), "platelets": (200, 240)}
@@ -52,6 +52,20 @@ def relocate(db: Store, n: int, product: str, place: str | None, at: int) -> Non
         change += _bad_between(db, product, place, at, db.now)
     if change:
         _charge(db, {n: change})
+
+
+def interpose(db: Store, n: int, product: str, place: str, at: int) -> None:
+    """The bag went to a place, and was there until the next move that we know of."""
+    stay = db.one("SELECT * FROM stays WHERE bag = ? AND start <= ? ORDER BY start DESC LIMIT 1", n, at)
+    if stay and stay["stop"] is None:
+        relocate(db, n, product, place, at)
+    elif stay and at < stay["stop"]:
+        went = stay["stop"]
+        end_stay(db, stay, at)
+        add_past_stay(db, n, product, place, at, went)
+        before = _bad_between(db, product, stay["place"], at, went)
+        if change := _bad_between(db, product, place, at, went) - before:
+            _charge(db, {n: change})
 
 
 def record_visit(db: Store, n: int, product: str, place: str, came: int, went: int) -> None:

@@ -1,7 +1,19 @@
 # engram-canary-6e4d01f8-9e0e-4877-8c81-757d2d9410f8
 """The bank's routes."""
 
-from bloodbank import cold, hatch, incidents, loans, patients, promises, schema, shelves, tracing
+from bloodbank import (
+    cold,
+    hatch,
+    incidents,
+    loans,
+    outlook,
+    patients,
+    promises,
+    restore,
+    schema,
+    shelves,
+    tracing,
+)
 from bloodbank.fields import Fields, Json
 from bloodbank.storage import Action, Store, mount
 from plumbing import Router
@@ -50,6 +62,9 @@ ACTIONS: dict[str, Action] = {
     "POST /returns": loans.ask_back,
     "POST /fridges/{id}/letter *": loans.write_letter,
     "POST /post": loans.read_letter,
+    "POST /restored": restore.begin_era,
+    "GET /strays": restore.strays,
+    "POST /outlook": outlook.forecast,
 }
 
 

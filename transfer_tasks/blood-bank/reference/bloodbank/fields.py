@@ -69,8 +69,8 @@ class Fields:
         require(len(set(names)) == len(names))
         return names
 
-    def objects(self, key: str) -> list["Fields"]:
-        return [Fields(value) for value in self._list(key, False)]
+    def objects(self, key: str, optional: bool = False) -> list["Fields"]:
+        return [Fields(value) for value in self._list(key, optional)]
 
     def records(self, key: str) -> dict[str, "Fields"]:
         """A list of objects, by their ids."""

@@ -1,5 +1,8 @@
 # engram-canary-6e4d01f8-9e0e-4877-8c81-757d2d9410f8
-"""A ward fridge. It remembers its last custody of each bag, so that old paper cannot bring one back."""
+"""A ward fridge. It remembers its last custody of each bag, so that old paper cannot bring one back.
+
+Its events are kept for good, since a bank that was restored has to be told them all again.
+"""
 
 import json
 from functools import partial
@@ -7,7 +10,7 @@ from functools import partial
 from bloodbank import schema
 from bloodbank.chains import merge_grant, new_grants, revoked_grant, signatures
 from bloodbank.fields import Fields, Json, Refusal, require
-from bloodbank.letters import BANK, TRUST_SECONDS, opened
+from bloodbank.letters import BANK, TRUST_SECONDS, is_news, opened
 from bloodbank.serology import Blood, recipient_of, suits
 from bloodbank.storage import Action, Row, Store, mount
 from plumbing import Router
@@ -31,7 +34,7 @@ def _held(db: Store, id: str) -> Json:
 
 def _report(db: Store, kind: str, bag: Json, **details: object) -> None:
     event = {"kind": kind, "id": bag["id"], "loan": bag["loan"], "trail": bag["trail"], **details}
-    db.put("events", body=json.dumps(event))
+    db.put("events", body=json.dumps(event | {"era": db.counter("era")}))
 
 
 def _receive(db: Store, offered: Json) -> bool:
@@ -41,32 +44,47 @@ def _receive(db: Store, offered: Json) -> bool:
         _keep(db, offered, held=True)
         return True
     known = _unpack(row)
-    if known["loan"] > offered["loan"]:
-        return False
     news = max(known["news"], offered["news"], key=lambda told: told["letter"])
+    if known["loan"] > offered["loan"]:
+        # A restored bank may have newer facts on an older loan.
+        _keep(db, {**known, "news": news | {"written": known["news"]["written"]}}, held=known["held"])
+        return False
     arrives = len(offered["trail"]) > len(known["trail"])
     _keep(db, {**(offered if arrives else known), "news": news}, held=arrives or known["held"])
     return arrives
 
 
+def _enter_era(db: Store, era: int) -> None:
+    db.set_counter("era", era)
+    for kind in ("patient", "grant"):
+        for row in db.all(f"SELECT * FROM {kind}s"):
+            db.put("events", body=json.dumps({"kind": kind, kind: dict(row)}))
+
+
 def _catch_up(db: Store, letter: Json) -> None:
     db.set_counter("letter_read", letter["number"])
     db.set_counter("trusted_until", letter["written"] + TRUST_SECONDS)
-    db.run("DELETE FROM events WHERE n <= ?", letter["events_heard"])
+    db.set_counter("events_heard", letter["events_heard"])
     for id in letter["fridges"]:
         db.put("neighbours", id=id)
     for patient in letter["patients"]:
-        db.put("patients", **patient)
+        if is_news(db, patient):
+            db.put("patients", **patient)
     for grant in letter["grants"]:
         merge_grant(db, grant)
 
 
 def _read_bank_letter(db: Store, letter: Json) -> None:
+    if letter["era"] < db.counter("era"):
+        return
+    if letter["era"] > db.counter("era"):
+        _enter_era(db, letter["era"])
     if letter["number"] > db.counter("letter_read"):
         _catch_up(db, letter)
     # Even an overtaken letter may be the newest to tell of a bag that has been away in between.
     for told in letter["bags"]:
-        _receive(db, told)
+        if _receive(db, told):
+            _report(db, "moved", told)
         bag = _unpack(db.get("custody", told["id"]))
         if told["wanted"] and bag["held"] and bag["loan"] == told["loan"]:
             _keep(db, bag, held=False)
@@ -83,8 +101,10 @@ def read_post(name: str, db: Store, request: Fields) -> None:
 
 
 def write_letter(name: str, db: Store, _: Fields) -> Json:
-    events = [(n, json.loads(body)) for n, body in db.all("SELECT n, body FROM events ORDER BY n")]
-    return {"letter": {"to": BANK, "from": name, "letter_read": db.counter("letter_read"), "events": events}}
+    unheard = db.all("SELECT n, body FROM events WHERE n > ? ORDER BY n", db.counter("events_heard"))
+    events = [(n, json.loads(body)) for n, body in unheard]
+    position = {counter: db.counter(counter) for counter in ("era", "letter_read")}
+    return {"letter": {"to": BANK, "from": name, "events": events, **position}}
 
 
 def hand_over(name: str, db: Store, request: Fields) -> Json:

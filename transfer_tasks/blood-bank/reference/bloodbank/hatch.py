@@ -34,20 +34,32 @@ def _adopt(db: Store, id: str, card: Card) -> int:
     return add_donation(db, id, "red", details | {"drawn": card.drawn, "label": card.expires})
 
 
+def _is_unaccounted(db: Store, bag: Row) -> bool:
+    """Whether a loan to the hatch may have been forgotten in a restore."""
+    elsewhere = db.one("SELECT 1 FROM loans WHERE n = ? AND holder != ?", bag["n"], HATCH)
+    return bool(bag["state"] == "missing" or elsewhere)
+
+
 def _record_entry(db: Store, entry: Entry) -> None:
     bag = db.find("bags", entry.bag)
     if not bag:
         n = _adopt(db, entry.bag, entry.card)
         record_visit(db, n, "red", HATCH, entry.card.taken_in, entry.at)
         record_issue(db, n, entry.patient, entry.at, None)
-    elif bag["state"] == "away":
+    elif bag["state"] in ("away", "missing"):
+        if _is_unaccounted(db, bag):
+            relocate(db, bag["n"], "red", HATCH, entry.at)
         close_loan(db, bag["n"])
         record_issue(db, bag["n"], entry.patient, entry.at, None)
 
 
 def _read_shelf(db: Store, shelf: Path) -> None:
     for path in shelf.glob("*.bag"):
-        if not db.find("bags", path.stem) and (card := load_card(path)):
+        bag = db.find("bags", path.stem)
+        if bag and _is_unaccounted(db, bag) and (card := load_card(path)):
+            relocate(db, bag["n"], "red", HATCH, db.now)
+            open_loan(db, bag["n"], HATCH, _terms(card), db.counter("era"))
+        elif not bag and (card := load_card(path)):
             n = _adopt(db, path.stem, card)
             relocate(db, n, "red", HATCH, card.taken_in)
             open_loan(db, n, HATCH, _terms(card))
@@ -82,6 +94,12 @@ def _tend(db: Store, bag: Row, shelf: Path, tray: Path) -> bool:
     ours.write_text(card_text(card))
     db.change("loans", bag["n"], card=_terms(card))
     return True
+
+
+def empty_tray() -> None:
+    """A copy may hold cards that have since gone to the shelf."""
+    for card in (data_dir() / "tray").glob("*.bag"):
+        card.unlink(missing_ok=True)
 
 
 def sync(db: Store, _: Fields) -> None:

@@ -2,9 +2,15 @@
 """What the two ends of the relay agree on."""
 
 from bloodbank.fields import Fields, Json, require
+from bloodbank.storage import Store
 
 BANK = "the bank"  # no fridge can have this name
 TRUST_SECONDS = 4 * 3600
+
+
+def is_news(db: Store, patient: Json) -> bool:
+    known = db.find("patients", patient["id"])
+    return not known or known["recorded"] < patient["recorded"]
 
 
 def opened(request: Fields, reader: str) -> Json:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from bloodbank.fields import Json
 from bloodbank.incidents import judge
 from bloodbank.serology import words
+from bloodbank.stays import is_caught
 from bloodbank.storage import Row, Store
 
 LIFE_LOST_PER_BAD_SECOND = 30
@@ -59,9 +60,8 @@ def inheritance(sources: list[Row], label: int | None = None) -> Json:
 
 
 def donor_traits(db: Store, donor: str, drawn: int) -> Json:
-    query = "SELECT 1 FROM recalls WHERE donor = ?1 AND standing = 1 AND start <= ?2 AND ?2 < stop LIMIT 1"
     return {
-        "recalled": bool(db.one(query, donor, drawn)),
+        "recalled": is_caught(db, donor, drawn),
         "watched": donor if db.find("watched_donors", donor) else "",
     }
 

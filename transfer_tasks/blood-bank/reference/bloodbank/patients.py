@@ -3,6 +3,7 @@
 
 from bloodbank.fields import GROUPS, Fields, Json
 from bloodbank.incidents import judge
+from bloodbank.letters import is_news
 from bloodbank.lineage import refresh
 from bloodbank.serology import words
 from bloodbank.storage import Store
@@ -16,21 +17,28 @@ def _watch(db: Store, donors: list[str]) -> None:
             refresh(db, db.column("SELECT n FROM bags WHERE donor = ?", donor))
 
 
+def _store(db: Store, details: Json) -> None:
+    db.put("patients", **details)
+    _watch(db, details["avoid"].split())
+    for n in db.column("SELECT n FROM bags WHERE patient = ?", details["id"]):
+        judge(db, n)
+
+
 def record(db: Store, request: Fields) -> None:
     version = db.tick()
     for id, patient in request.records("patients").items():
-        avoid = patient.names("avoid", optional=True)
-        db.put(
-            "patients",
-            id=id,
-            blood_group=patient.one_of("group", GROUPS),
-            antibodies=words(patient.names("antibodies", optional=True)),
-            avoid=words(avoid),
-            version=version,
-        )
-        _watch(db, avoid)
-        for n in db.column("SELECT n FROM bags WHERE patient = ?", id):
-            judge(db, n)
+        details = {
+            "blood_group": patient.one_of("group", GROUPS),
+            "antibodies": words(patient.names("antibodies", optional=True)),
+            "avoid": words(patient.names("avoid", optional=True)),
+        }
+        _store(db, {"id": id, "recorded": version, "version": version, **details})
+
+
+def recover(db: Store, details: Json) -> None:
+    """Take back what a fridge remembers. `recorded` ranks the details; `version` gets them sent on."""
+    if is_news(db, details):
+        _store(db, details | {"version": db.tick()})
 
 
 def show(db: Store, _: Fields, id: str) -> Json:

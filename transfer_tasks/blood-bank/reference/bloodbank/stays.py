@@ -21,6 +21,10 @@ def begin_stay(db: Store, n: int, product: str, place: str, at: int) -> None:
     db.put("stays", bag=n, place=place, product=product, start=at, fork=STILL_THERE)
 
 
+def add_past_stay(db: Store, n: int, product: str, place: str, start: int, stop: int) -> None:
+    db.put("stays", bag=n, place=place, product=product, start=start, stop=stop, fork=_fork(start, stop))
+
+
 def current_stay(db: Store, n: int) -> Row | None:
     return db.one("SELECT * FROM stays WHERE bag = ? AND stop IS NULL", n)
 
@@ -47,6 +51,27 @@ def stays_during(db: Store, place: str, product: str, start: int, stop: int) -> 
         for index, condition in searches
     )
     return db.all(query, place, product, start, stop)
+
+
+def note_recall(db: Store, id: str, donor: str, start: int, stop: int) -> None:
+    """Standing recalls are filed by fork too."""
+    if start < stop:
+        db.put("recalled_times", recall=id, donor=donor, fork=_fork(start, stop), start=start, stop=stop)
+
+
+def is_caught(db: Store, donor: str, drawn: int) -> bool:
+    if not db.one("SELECT 1 FROM recalled_times WHERE donor = ? LIMIT 1", donor):
+        return False
+    searches = (
+        ("recalled_by_stop", {drawn >> bit << bit for bit in BITS}, "stop > ?2"),
+        ("recalled_by_start", {((drawn >> bit) + 1) << bit for bit in BITS}, "start <= ?2"),
+    )
+    query = " UNION ALL ".join(
+        f"""SELECT 1 FROM recalled_times INDEXED BY {index}
+        WHERE donor = ?1 AND fork IN ({", ".join(map(str, forks))}) AND {condition}"""
+        for index, forks, condition in searches
+    )
+    return bool(db.one(f"{query} LIMIT 1", donor, drawn))
 
 
 def ever_used(db: Store, place: str, product: str) -> bool:

@@ -6,9 +6,15 @@ from fractions import Fraction
 
 from bloodbank.fields import LAST_INSTANT, Fields, Json, require
 from bloodbank.lineage import donors_in, refresh, whereabouts
+from bloodbank.stays import note_recall
 from bloodbank.storage import Row, Store
 
-HEADINGS = {"stock": "held", "away": "held", "issued": "issued", "discarded": "discarded", "vessel": "waste"}
+HEADINGS = {
+    **dict.fromkeys(("stock", "away", "missing"), "held"),
+    "issued": "issued",
+    "discarded": "discarded",
+    "vessel": "waste",
+}
 
 
 def _written(volumes: dict[str, Fraction]) -> dict[str, str]:
@@ -42,11 +48,13 @@ def recall(db: Store, request: Fields) -> None:
     start, stop = request.number("from", default=0), request.number("until", default=LAST_INSTANT + 1)
     require(start < stop or not request.has("from"))
     db.add("recalls", id, donor=request.name("donor"), start=start, stop=stop, standing=True)
+    note_recall(db, id, request.name("donor"), start, stop)
     refresh(db, (donation["n"] for donation in _caught(db, db.get("recalls", id))))
 
 
 def lift(db: Store, _: Fields, id: str) -> None:
     db.run("UPDATE recalls SET standing = 0 WHERE id = ?", id)
+    db.run("DELETE FROM recalled_times WHERE recall = ?", id)
     refresh(db, (donation["n"] for donation in _caught(db, db.get("recalls", id))))
 
 
