@@ -111,6 +111,15 @@ class Queue:
                 **{"from": since if isinstance(since, str) else at(since)},
             )
 
+    def void(self, start, end, on="cam"):  # from stage 11
+        self.do("void", instrument=on, **period(start, end))
+
+    def pinned(self):  # from stage 12
+        return sorted((row["request"], slot_of(row["slot"])) for row in self.do("pinned")["pinned"])
+
+    def needed(self):  # from stage 12
+        return sorted((row["instrument"], slot_of(row["slot"])) for row in self.do("needed")["needed"])
+
 
 class LinePeer:  # from stage 3
     """Gives one line for one line. While `down` it hangs up unread, and `gate` holds its next reply."""

@@ -96,3 +96,6 @@ class Book:
         if entry.live:
             entry.state = "cancelled"
             self.save(entry)
+        elif entry.state == "done" and entry.dismissed is None:
+            entry.dismissed = self.now
+            self.save(entry)

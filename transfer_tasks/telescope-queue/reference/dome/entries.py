@@ -43,6 +43,12 @@ class Entry:
     lease: Lease | None = None
     loan: Loan | None = None  # until the partner's last word on it
     loan_number: int = 0
+    abroad: dict[str, dict[str, bool]] = field(default_factory=dict)  # see `ledger`
+    dismissed: int | None = None  # the second of the first `cancel` that found it done
+
+    def ledger(self, loan: int) -> dict[str, bool]:
+        """The frames taken during one loan, by slot: True while good, and False once void."""
+        return self.abroad.setdefault(str(loan), {})
 
     @property
     def is_guest(self) -> bool:

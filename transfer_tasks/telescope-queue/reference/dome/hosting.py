@@ -20,8 +20,7 @@ def guest(book: Book, message: Fields) -> Json:
     return {
         "accepted": entry.state != DECLINED,
         "finished": not entry.live and not entry.open,
-        "good": entry.good,
-        "taken": list(entry.taken.items()),
+        "frames": entry.ledger(number),
     }
 
 

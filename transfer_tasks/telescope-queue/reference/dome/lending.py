@@ -6,6 +6,7 @@ from dome.entries import Entry, Loan
 from dome.fields import NAME_OR_GUEST, Fields, Json, insist
 from dome.slots import SLOT
 from dome.turns import Turns
+from dome.voiding import learn
 from dome.wire import exchange
 
 
@@ -39,7 +40,23 @@ class Lender:
             entries = book.on_loan()
         for entry in entries:
             self._confer(entry)
+        self._tell_homes()
         return {}
+
+    def _tell_homes(self) -> None:
+        """Of their void frames. A notice is repeated until it is acknowledged."""
+        notices: dict[tuple[str, int], list[int]] = {}
+        with self._turns.take() as book:
+            for guest, loan, slot in book.database.execute("SELECT * FROM untold"):
+                notices.setdefault((guest, loan), []).append(slot)
+        for (guest, loan), slots in notices.items():
+            home, id = guest.split(".")
+            if exchange(home, {"op": "voided", "id": id, "loan": loan, "slots": slots}).get("ok"):
+                with self._turns.take() as book:
+                    told = [(guest, loan, slot) for slot in slots]
+                    book.database.executemany(
+                        "DELETE FROM untold WHERE (guest, loan, slot) = (?, ?, ?)", told
+                    )
 
     def _confer(self, entry: Entry) -> str:
         """Gives the request's state afterwards."""
@@ -65,13 +82,12 @@ class Lender:
 
 def _take_report(book: Book, entry: Entry, report: Json) -> None:
     if report["accepted"]:
-        entry.good = max(entry.good, report["good"])
+        learn(book, entry, entry.loan_number, report["frames"])
         if entry.state == "offered":
             entry.state = "away"
     if report["finished"]:
         entry.loan = None
         if report["accepted"]:
-            entry.taken = dict(report["taken"])
             entry.rank = book.ranks.raise_to(book.ranks.value + 1)
         if entry.live:
             entry.state = "queued"

@@ -79,7 +79,7 @@ def balance(book: Book, command: Fields, holder: str | None) -> Json:
 def revoke(book: Book, command: Fields, holder: str | None) -> Json:
     path = command.text("path", PATH)
     insist(covers(holder, path), "denied")
-    book.keyring.revoke(path)
+    book.keyring.revoke(path, book.now)
     for entry in book.live_under(path):
         book.cancel(entry)
     return {}

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from dome import holds, hosting, observers, staff
+from dome import holds, hosting, observers, staff, voiding
 from dome.book import Book
 from dome.equipment import Equipment
 from dome.fields import Fields, Json, Refused, insist
@@ -38,7 +38,11 @@ FOR_STAFF: dict[str, Callable[[Book, Fields], Json]] = {
     "night": staff.night,
     "programme": staff.programme,
     "rotate": staff.rotate,
+    "pinned": staff.pinned,
+    "needed": staff.needed,
+    "void": voiding.void,
     "guest": hosting.guest,
+    "voided": voiding.voided,
 }
 
 

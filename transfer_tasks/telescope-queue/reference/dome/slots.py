@@ -2,7 +2,6 @@
 """Time as the queue counts it: seconds since 1970, and ten-minute slots since 1970."""
 
 from datetime import UTC, datetime
-from itertools import pairwise
 
 import plumbing
 
@@ -30,9 +29,15 @@ def slots_touched(seconds: Span) -> Span:
 
 def slots_inside(windows: list[Span]) -> tuple[Span, ...]:
     """Sorted runs of whole slots. Windows count together, since a slot may straddle two of them."""
-    starts = sorted(start for start, _ in windows)
-    ends = sorted(end for _, end in windows)
-    # Time is uncovered exactly where the nth end comes before the start after the nth.
-    gaps = [n for n in range(1, len(windows)) if ends[n - 1] < starts[n]]
-    runs = ((first_slot_from(starts[n]), ends[m - 1] // SLOT) for n, m in pairwise([0, *gaps, len(windows)]))
-    return tuple(run for run in runs if run[0] < run[1])
+    runs: list[Span] = []
+    depth = opened = 0
+    # At one instant, openings sort before shuttings, so windows that touch leave no gap.
+    for second, shuts in sorted(
+        edge for window in windows for edge in zip(window, (False, True), strict=True)
+    ):
+        if not depth:
+            opened = first_slot_from(second)
+        depth += -1 if shuts else 1
+        if not depth and opened < second // SLOT:
+            runs.append((opened, second // SLOT))
+    return tuple(runs)

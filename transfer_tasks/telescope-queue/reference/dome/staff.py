@@ -5,6 +5,7 @@ from datetime import date
 
 from dome.book import Book
 from dome.fields import Fields, Json
+from dome.leeway import Leeway
 from dome.nights import night_at, night_seconds
 from dome.slots import SLOT, written
 
@@ -45,6 +46,18 @@ def plan(book: Book, command: Fields) -> Json:
         for telescope, claim in seating.occupants[slot].items()
     ]
     return {"exposures": exposures}
+
+
+def pinned(book: Book, command: Fields) -> Json:
+    book.planner.mend()
+    pairs = Leeway(book.planner.seating).pinned()
+    return {"pinned": [{"request": id, "slot": written(slot * SLOT)} for id, slot in pairs]}
+
+
+def needed(book: Book, command: Fields) -> Json:
+    book.planner.mend()
+    pairs = Leeway(book.planner.seating).needed()
+    return {"needed": [{"instrument": name, "slot": written(slot * SLOT)} for name, slot in pairs]}
 
 
 def shortfalls(book: Book, command: Fields) -> Json:

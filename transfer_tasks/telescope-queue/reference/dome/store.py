@@ -19,8 +19,12 @@ CREATE INDEX IF NOT EXISTS entries_due ON entries (due) WHERE due IS NOT NULL;
 CREATE TABLE IF NOT EXISTS open_exposures (
     instrument TEXT, slot INTEGER, request TEXT, boot INTEGER, ticket INTEGER,
     PRIMARY KEY (instrument, slot));
+CREATE TABLE IF NOT EXISTS frames (
+    instrument TEXT, slot INTEGER, request TEXT, loan INTEGER, PRIMARY KEY (instrument, slot));
+CREATE TABLE IF NOT EXISTS doomed (instrument TEXT, slot INTEGER, PRIMARY KEY (instrument, slot));
+CREATE TABLE IF NOT EXISTS untold (guest TEXT, loan INTEGER, slot INTEGER, PRIMARY KEY (guest, loan, slot));
 CREATE TABLE IF NOT EXISTS programmes (id TEXT PRIMARY KEY, seal TEXT);
-CREATE TABLE IF NOT EXISTS revoked (path TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS revoked (path TEXT PRIMARY KEY, since INTEGER);
 CREATE TABLE IF NOT EXISTS spent (path TEXT PRIMARY KEY, exposures INTEGER);
 """
 

@@ -12,6 +12,7 @@ from dome.nights import night_of_slot
 from dome.sheet import Sheet
 from dome.slots import SLOT
 from dome.turns import Turns
+from dome.voiding import file_frame
 
 
 def _open_exposures(book: Book) -> list[Exposure]:
@@ -75,7 +76,7 @@ class Ticker:
             "DELETE FROM open_exposures WHERE instrument = ? AND slot = ?",
             (exposure.instrument, exposure.slot),
         )
-        _count(book, exposure, open=-1, good=good)
+        _count(book, exposure, open=-1, good=good and file_frame(book, exposure))
 
     def _start(self, book: Book, slot: int, sightings: dict[str, Sighting]) -> None:
         in_doubt = {(exposure.instrument, exposure.boot) for exposure in _open_exposures(book)}

@@ -76,15 +76,18 @@ class Keyring:
         insist(hmac.compare_digest(seal, shown), "denied")
         insist(all(now < deadline for deadline in deadlines), "denied")
         insist(all(op in ops.split(",") for ops in caveats(path, "may")), "denied")
-        insist(not any(self._is_revoked(ancestor) for ancestor in lineage(path)), "denied")
+        insist(self.revoked_since(path) is None, "denied")
         return path
 
-    def _is_revoked(self, path: str) -> bool:
-        return bool(self._database.execute("SELECT 1 FROM revoked WHERE path = ?", (path,)).fetchone())
+    def revoked_since(self, path: str | None) -> int | None:
+        """The second of the first revocation that covers it."""
+        query = "SELECT since FROM revoked WHERE path = ?"
+        rows = (row for line in lineage(path or "") for row in self._database.execute(query, (line,)))
+        return min((since for (since,) in rows), default=None)
 
-    def revoke(self, path: str) -> None:
+    def revoke(self, path: str, now: int) -> None:
         insist(self._seal(path.partition("/")[0]), "unknown")
-        self._database.execute("INSERT OR IGNORE INTO revoked VALUES (?)", (path,))
+        self._database.execute("INSERT OR IGNORE INTO revoked VALUES (?, ?)", (path, now))
 
     def _spent(self, path: str) -> int:
         row = self._database.execute("SELECT exposures FROM spent WHERE path = ?", (path,)).fetchone()
