@@ -3,6 +3,7 @@
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from watermaster import days
@@ -21,17 +22,15 @@ class Place(NamedTuple):
 class Atlas:
     def __init__(self, book: Book, version: int) -> None:
         self.book, self.version = book, version
-        self._places: dict[tuple[str, str], Place | None] = {}
+        self.find = cache(self._look_up)
 
-    def find(self, kind: str, name: str) -> Place | None:
-        if (kind, name) not in self._places:
-            found = self.book.sql(
-                "SELECT district, lead, priority FROM places"
-                " WHERE kind = ? AND subject = ? AND since <= ? ORDER BY since DESC LIMIT 1",
-                [kind, name, self.version],
-            ).fetchone()
-            self._places[kind, name] = Place(*found) if found else None
-        return self._places[kind, name]
+    def _look_up(self, kind: str, name: str) -> Place | None:
+        newest = (
+            "SELECT district, lead, priority, max(since) FROM places"
+            " WHERE kind = ? AND subject = ? AND since <= ?"
+        )
+        ((district, lead, priority, _),) = self.book.sql(newest, [kind, name, self.version])
+        return Place(district, lead, priority) if district else None
 
     def place(self, kind: str, name: str, otherwise: str = "unknown") -> Place:
         if found := self.find(kind, name):
@@ -84,7 +83,11 @@ class Atlas:
         for index, targets in enumerate(fed):
             for target in targets & new:
                 self.book.sql("INSERT INTO feeds VALUES (?, ?)", [numbers[index], numbers[target]])
-        for district in gone.values():
+        for shape, district in gone.items():
+            points, rights, *_ = json.loads(shape)
+            lost = [("point", name, self.version) for name in points if name not in whole.points]
+            lost += [("right", name, self.version) for name in rights if name not in whole.rights]
+            self.book.link.executemany("INSERT INTO places (kind, subject, since) VALUES (?, ?, ?)", lost)
             self.book.sql("UPDATE districts SET until = ? WHERE id = ?", [self.version, district])
         return moved
 

@@ -9,20 +9,28 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from plumbing import data_dir
-from watermaster.days import Span
+from watermaster.days import FOR_EVER, Span
 from watermaster.entries import Terms
 
 TABLES = """
 BEGIN;
 CREATE TABLE versions (version INTEGER PRIMARY KEY);
 CREATE TABLE districts (id INTEGER PRIMARY KEY, since, until, shape, reach);
+CREATE INDEX districts_by_end ON districts (until);
 CREATE TABLE feeds (source, target, PRIMARY KEY (source, target)) WITHOUT ROWID;
+-- A point or right that has left the book has a row with no district.
 CREATE TABLE places (kind, subject, lead, priority, since, district, PRIMARY KEY (kind, subject, since));
 CREATE INDEX places_by_lead ON places (lead);
 -- A row for each version that reached a district. Its slugs are worked out as far as the horizon.
 CREATE TABLE horizons (district, version, horizon, PRIMARY KEY (district, version)) WITHOUT ROWID;
 CREATE INDEX horizons_by_version ON horizons (version);
-CREATE TABLE entries (kind, subject, revision, terms, PRIMARY KEY (kind, subject, revision)) WITHOUT ROWID;
+CREATE TABLE filings (version INTEGER PRIMARY KEY, struck, stands, shaping);
+CREATE INDEX filings_that_shape ON filings (shaping, version);
+CREATE TABLE contents (
+    kind, subject, revision, version, terms, PRIMARY KEY (kind, subject, revision, version)
+) WITHOUT ROWID;
+CREATE INDEX contents_by_filing ON contents (version);
+CREATE TABLE mentions (kind, subject, version, PRIMARY KEY (kind, subject, version)) WITHOUT ROWID;
 -- The points, rights, canals, decrees and agreements that count in versions since <= v < until.
 CREATE TABLE counting (
     kind, subject, since, until, opens, closes, terms, owner, behind, PRIMARY KEY (kind, subject, since)
@@ -36,8 +44,9 @@ CREATE TABLE inflows (point, day, version, volume, PRIMARY KEY (point, day, vers
 CREATE TABLE slugs (district, slug, version, outcome, PRIMARY KEY (district, slug, version));
 CREATE INDEX slugs_by_version ON slugs (district, version, slug);
 CREATE TABLE statements (month PRIMARY KEY, version, costs, statement);
-CREATE TABLE uploads (point, number, opens, closes, digest, PRIMARY KEY (point, number));
-CREATE TABLE samples (point, at, number, rate, PRIMARY KEY (point, at)) WITHOUT ROWID;
+CREATE TABLE uploads (version INTEGER PRIMARY KEY, point, number, opens, closes);
+CREATE INDEX uploads_by_point ON uploads (point, closes, opens);
+CREATE TABLE samples (point, at, version, rate, PRIMARY KEY (point, at, version)) WITHOUT ROWID;
 INSERT INTO versions VALUES (0);
 COMMIT;
 """
@@ -88,6 +97,12 @@ class Book:
             [kind, version],
         )
         return {subject: json.loads(terms) for subject, terms in found}
+
+    def terms(self, kind: str, subject: str) -> Terms:
+        """Of the revision that counts now. None counts, or a void one, if there are no terms."""
+        query = "SELECT terms FROM counting WHERE kind = ? AND subject = ? AND until = ?"
+        texts = self.sql(query, [kind, subject, FOR_EVER]).fetchall()
+        return dict(json.loads(texts[0][0])) if texts else {}
 
     def naming(
         self, kind: str, column: str, rights: Iterable[str], version: int, during: Span

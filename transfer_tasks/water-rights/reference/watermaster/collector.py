@@ -4,6 +4,7 @@
 from contextlib import closing
 
 from plumbing import data_dir, now
+from watermaster import filings
 from watermaster.atlas import Atlas
 from watermaster.book import Book, turn_at
 from watermaster.uploads import absorb, read_upload
@@ -15,9 +16,9 @@ def _judge(book: Book, content: bytes) -> str:
     except (ValueError, OverflowError):
         return "rejected"
     with book.pen():
-        held = book.sql("SELECT digest FROM uploads WHERE point = ? AND number = ?", upload[:2]).fetchone()
-        if held:
-            return "done" if held[0] == upload.digest() else "rejected"
+        entry = upload.entry()
+        if held := filings.highest(book, entry[:2]):
+            return "done" if held == entry else "rejected"
         if (
             Atlas(book, book.latest()).find("point", upload.point) is None
             or upload.instants[-1] > now().timestamp()

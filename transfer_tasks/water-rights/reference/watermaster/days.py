@@ -2,6 +2,7 @@
 """Water days, as date ordinals, and the instants (Unix seconds) at which they begin."""
 
 import os
+from bisect import bisect_left, bisect_right
 from datetime import date, datetime, time, timedelta, timezone
 from functools import cache
 from zoneinfo import ZoneInfo
@@ -79,10 +80,8 @@ def instants_showing(clock: datetime) -> list[int]:
 
 def merged(spans: list[Span]) -> list[Span]:
     """The same days as sorted spans that neither overlap nor touch."""
-    runs: list[Span] = []
-    for low, high in sorted(spans):
-        if runs and low <= runs[-1][1] + 1:
-            runs[-1] = (runs[-1][0], max(high, runs[-1][1]))
-        else:
-            runs.append((low, high))
-    return runs
+    banks: list[int] = []  # by turns the first day of a span, and the first day after it
+    for low, high in spans:
+        left, right = bisect_left(banks, low), bisect_right(banks, high + 1)
+        banks[left:right] = [low][left % 2 :] + [high + 1][right % 2 :]
+    return [(banks[n], banks[n + 1] - 1) for n in range(0, len(banks), 2)]

@@ -3,7 +3,7 @@
 
 import json
 
-from watermaster import days, gauges
+from watermaster import days, filings, gauges
 from watermaster.atlas import Atlas
 from watermaster.book import Book
 from watermaster.days import FOR_EVER, Span
@@ -95,6 +95,9 @@ class Draft:
         for kind, names in (("right", self._rights_named), ("point", self._points_named)):
             for name in names:
                 atlas.place(kind, name)
+        # What has left the book took its district with it, and has no slugs to do again.
+        self._court = [terms for terms in self._court if atlas.find("right", terms["right"])]
+        self._regauged = [(point, day) for point, day in self._regauged if atlas.find("point", point)]
         self.book.sql("INSERT INTO versions VALUES (?)", [self.version])
         touched, valley = self._touched(atlas, moved), Valley(self.book, self.version)
         valley.rework(touched)
@@ -108,18 +111,16 @@ def enter(book: Book, batch: list[Entry]) -> int:
     with book.pen():
         draft = Draft(book)
         news = False
+        known = {subject: filings.revisions(book, subject) for subject in {entry[:2] for entry in batch}}
         # Highest first, so that a revision superseded within the batch never counts.
         for entry in sorted(batch, key=lambda entry: -entry.revision):
-            terms = json.dumps(entry.terms, sort_keys=True)
-            held = dict(
-                book.sql("SELECT revision, terms FROM entries WHERE kind = ? AND subject = ?", entry[:2])
-            )
-            if entry.revision in held:
-                if held[entry.revision] != terms:
-                    raise Objection("conflict")
-                continue
-            news = True
-            book.sql("INSERT INTO entries VALUES (?, ?, ?, ?)", [*entry[:3], terms])
+            terms, held = filings.spelling(entry), known[entry[:2]]
+            news |= entry.revision not in held
             if entry.revision > max(held, default=0):
                 draft.adopt(entry)
-        return draft.publish() if news else book.latest()
+            if held.setdefault(entry.revision, terms) != terms:
+                raise Objection("conflict")
+        if not news:
+            return book.latest()
+        filings.lodge(book, draft.version, batch)
+        return draft.publish()

@@ -2,10 +2,11 @@
 """One version of the book, or of one district in it, read up to some day."""
 
 import heapq
+import json
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import repeat
+from itertools import product, repeat
 
 from watermaster import days
 from watermaster.book import Book
@@ -61,6 +62,15 @@ class Edition:
         )
         return [number for (number,) in found]
 
+    def _lost_since(self, older: int) -> list[str]:
+        """The rights of an older version that this one does not have."""
+        ended = self.book.sql(
+            "SELECT shape FROM districts WHERE until > ?1 AND until <= ?2 AND since <= ?1",
+            [older, self.version],
+        )
+        rights = [right for (shape,) in ended for right in json.loads(shape)[1]]
+        return sorted(right for right in rights if not self.atlas.find("right", right))
+
     def compared(self, older: int, span: Span) -> Iterator[tuple[int, str, Account, Account]]:
         """By day and right, the accounts that may differ from an older version's: then, and now."""
         earlier = Edition(self.book, older, span[1])
@@ -70,7 +80,10 @@ class Edition:
                 yield from zip(repeat(day), sorted(district.basin.rights))
 
         numbers = [self.only] if self.only else self._reached_since(older)
-        for day, right in heapq.merge(*(suspects(self._district(number)) for number in numbers)):
+        streams = [suspects(self._district(number)) for number in numbers]
+        if not self.only and (lost := self._lost_since(older)):
+            streams.append(product(range(span[0], span[1] + 1), lost))
+        for day, right in heapq.merge(*streams):
             yield day, right, earlier.account(right, day), self.account(right, day)
 
     def account(self, right: str, day: int) -> Account:

@@ -39,11 +39,11 @@ class Visit:
     def around(self) -> str | None:
         return spelled(NAME, self.query["district"]) if "district" in self.query else None
 
-    def edition(self, first: int, last: int) -> Edition:
+    def edition(self, first: int, last: int, point: str | None = None) -> Edition:
         version = self.version("as_of")
         if not (days.has_sheet(first) and days.has_sheet(last)):
             raise Objection("not_found")
-        return Edition(self.book, version, last, self.around())
+        return Edition(self.book, version, last, point or self.around())
 
 
 Desk = Callable[..., Terms | Response]
@@ -118,6 +118,26 @@ def list_changes(visit: Visit) -> Terms:
         raise Objection
     mark = changes.Bookmark(older, newer, days.today(), days.first_day(), "", visit.around() or "")
     return changes.page(visit.book, mark, limit)
+
+
+@desk("GET", "/calls")
+def show_call(visit: Visit) -> Terms:
+    from watermaster import calls  # rare, so a copy starts without it
+
+    point = spelled(NAME, visit.query.get("point"))
+    first, last = ordinal(visit.query.get("from")), ordinal(visit.query.get("to"))
+    width, owed = (int(spelled(r"\d{1,99}", visit.query.get(name))) for name in ("days", "volume"))
+    if not 1 <= width <= last - first + 1 or owed > 10**15:
+        raise Objection
+    edition = visit.edition(first, last, point)
+    return {"version": edition.version, "cuts": calls.cuts(edition, point, (first, last), width, owed)}
+
+
+@desk("POST", "/strikes")
+def take_order(visit: Visit) -> Terms:
+    from watermaster import strikes  # rare, so a copy starts without it
+
+    return strikes.carry_out(visit.book, strikes.read_order(visit.form()))
 
 
 def open_office() -> NoReturn:

@@ -67,7 +67,7 @@ def in_season(terms: Terms, day: int) -> bool:
     return bool(opens <= date <= closes if opens <= closes else date >= opens or date <= closes)
 
 
-def _in_force(agreements: list[Terms], slug: int) -> Deferrals:
+def in_force(agreements: list[Terms], slug: int) -> Deferrals:
     return frozenset(
         (deal["right"], deal["behind"]) for deal in agreements if deal["from"] <= slug <= deal["to"]
     )
@@ -88,7 +88,7 @@ def reordered(basin: Basin, slugs: days.Span, *atlases: Atlas) -> Iterator[days.
     cuts = sorted(slug for slug in turns if slugs[0] < slug <= slugs[1])
     for low, beyond in pairwise([slugs[0], *cuts, slugs[1] + 1]):
         old, new = (
-            _local_ranks(atlas, basin, _in_force(listed, low))
+            _local_ranks(atlas, basin, in_force(listed, low))
             for atlas, listed in zip(atlases, deals, strict=True)
         )
         if old != new:
@@ -136,7 +136,7 @@ class Allocator:
         return terms
 
     def _order(self, slug: int) -> list[list[str]]:
-        deferrals = _in_force(self.agreements, slug)
+        deferrals = in_force(self.agreements, slug)
         if deferrals not in self.orders:
             self.orders[deferrals] = _local_ranks(self.atlas, self.basin, deferrals)
         return self.orders[deferrals]

@@ -5,8 +5,7 @@ Standing = tuple[int, int]
 Deferrals = frozenset[tuple[str, str]]  # (right, the right that it stands behind)
 
 
-def ranks(priorities: dict[str, int], deferrals: Deferrals) -> list[list[str]]:
-    """Most senior first, and by id within each."""
+def standings(priorities: dict[str, int], deferrals: Deferrals) -> dict[str, Standing]:
     ahead: dict[str, list[str]] = {}
     for right, other in deferrals:
         ahead.setdefault(right, []).append(other)
@@ -19,6 +18,12 @@ def ranks(priorities: dict[str, int], deferrals: Deferrals) -> list[list[str]]:
         for other in {other for member in ring for other in ahead[member]} - ring:
             floors.append((standing[other][0], standing[other][1] + 1))
         standing[right] = max(floors)
+    return standing
+
+
+def ranks(priorities: dict[str, int], deferrals: Deferrals) -> list[list[str]]:
+    """Most senior first, and by id within each."""
+    standing = standings(priorities, deferrals)
     grouped: dict[Standing, list[str]] = {}
     for right in sorted(standing):
         grouped.setdefault(standing[right], []).append(right)

@@ -3,16 +3,17 @@
 
 import hashlib
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
+from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
-from watermaster import days, gauges
+from watermaster import days, filings, gauges
 from watermaster.book import Book
 from watermaster.draft import Draft
-from watermaster.entries import NAME
+from watermaster.entries import NAME, Entry
 
 LONGEST_HOLD = 6 * days.HOUR
 LARGEST = 10**9
@@ -26,8 +27,10 @@ class Upload(NamedTuple):
     instants: list[int]
     rates: list[int]
 
-    def digest(self) -> str:
-        return hashlib.sha256(repr((self.instants, self.rates)).encode()).hexdigest()
+    def entry(self) -> Entry:
+        """What it is filed as."""
+        digest = hashlib.sha256(repr((self.instants, self.rates)).encode()).hexdigest()
+        return Entry("upload", f"{self.point}/{self.number}", 1, {"point": self.point, "digest": digest})
 
 
 def read_upload(content: bytes) -> Upload:
@@ -49,36 +52,55 @@ def read_upload(content: bytes) -> Upload:
 
 
 def absorb(book: Book, upload: Upload) -> None:
-    """With the pen held, make a version of a new upload. Only the samples that count are kept."""
+    """With the pen held, make a version of a new upload."""
     point, number, instants, rates = upload
-    opens, closes = instants[0], instants[-1]
-    counts = [True] * len(instants)
-    for low, high in book.sql(
-        "SELECT opens, closes FROM uploads WHERE point = ? AND number > ? AND closes >= ? AND opens <= ?",
-        [point, number, opens, closes],
-    ):
-        for index in range(bisect_left(instants, low), bisect_right(instants, high)):
-            counts[index] = False
-    book.sql("INSERT INTO uploads VALUES (?, ?, ?, ?, ?)", [point, number, opens, closes, upload.digest()])
+    draft = Draft(book)
+    filings.lodge(book, draft.version, [upload.entry()])
     book.sql(
-        "DELETE FROM samples WHERE point = ? AND at BETWEEN ? AND ? AND number < ?",
-        [point, opens, closes, number],
+        "INSERT INTO uploads VALUES (?, ?, ?, ?, ?)",
+        [draft.version, point, number, instants[0], instants[-1]],
     )
     book.link.executemany(
         "INSERT INTO samples VALUES (?, ?, ?, ?)",
-        [(point, at, number, rate) for at, rate, kept in zip(instants, rates, counts, strict=True) if kept],
+        [(point, at, draft.version, rate) for at, rate in zip(instants, rates, strict=True)],
     )
-    draft = Draft(book)
-    earliest = days.day_at(max(opens - LONGEST_HOLD, days.dawn(days.first_day())))
-    for day, volume in _logged(book, point, range(earliest, days.day_at(closes + LONGEST_HOLD) + 1)).items():
-        draft.set_figure(gauges.LOGGER, point, day, volume)
+    refigure(draft, point, instants[0], instants[-1])
     draft.publish()
 
 
+def refigure(draft: Draft, point: str, opens: int, closes: int) -> None:
+    """Work out again the days that samples between two instants bear on."""
+    earliest = days.day_at(max(opens - LONGEST_HOLD, days.dawn(days.first_day())))
+    stretch = range(earliest, days.day_at(closes + LONGEST_HOLD) + 1)
+    for day, volume in _logged(draft.book, point, stretch).items():
+        draft.set_figure(gauges.LOGGER, point, day, volume)
+
+
+def _counting(book: Book, point: str, low: int, high: int) -> Iterator[tuple[int, int]]:
+    """The instants and rates of the samples that count, in order."""
+    found = book.sql(
+        "SELECT opens, closes, number, version FROM uploads CROSS JOIN filings USING (version)"
+        " WHERE stands AND point = ? AND closes >= ? AND opens <= ? ORDER BY opens DESC",
+        [point, low, high],
+    )
+    to_come = found.fetchall()
+    spanning: list[tuple[int, int, int]] = []  # the highest number on top
+    for at, version, rate in book.sql(
+        "SELECT at, version, rate FROM samples WHERE point = ? AND at BETWEEN ? AND ? ORDER BY at",
+        [point, low, high],
+    ):
+        while to_come and to_come[-1][0] <= at:
+            _, closes, number, filed = to_come.pop()
+            heappush(spanning, (-number, filed, closes))
+        while spanning and spanning[0][2] < at:
+            heappop(spanning)
+        if spanning and spanning[0][1] == version:
+            yield at, rate
+
+
 def _logged(book: Book, point: str, stretch: range) -> dict[int, int | None]:
-    samples = book.sql(
-        "SELECT at, rate FROM samples WHERE point = ? AND at BETWEEN ? AND ? ORDER BY at",
-        [point, days.dawn(stretch.start) - LONGEST_HOLD, days.dawn(stretch.stop) + LONGEST_HOLD],
+    samples = _counting(
+        book, point, days.dawn(stretch.start) - LONGEST_HOLD, days.dawn(stretch.stop) + LONGEST_HOLD
     )
     covered: Counter[int] = Counter()
     passed: Counter[int] = Counter()
