@@ -10,6 +10,7 @@ SILENT = {"station", "plan"}
 SILENT |= {"caps", "order", "book", "cancel"}  # from stage 3
 SILENT |= {"region", "optout", "optin"}  # from stage 4
 SILENT |= {"sell"}  # from stage 6
+SILENT |= {"move"}  # from stage 9
 
 
 def tc(offset):
@@ -86,6 +87,15 @@ def as_run(days, region="network", revision=1):  # from stage 5
 
 def sell(order, spots, cents=0, until="2030-12-31", **markets):  # from stage 6
     return op("sell", order=order, spots=spots, cents=cents, markets=markets or {"network": 1}, until=until)
+
+
+def move(region, parent, day=NEXT):  # from stage 9
+    return op("move", region=region, parent=parent, day=day)
+
+
+def passes(*deals, since=DAY, to=DAY, **fields):  # from stage 10
+    terms = [dict(zip(("cents", "showings", "within"), deal, strict=True)) for deal in deals]
+    return op("passes", media="FILM", deals=terms, to=to, **fields, **{"from": since})
 
 
 class Site:

@@ -1,10 +1,14 @@
 # engram-canary-6c70618b-d585-46d3-8290-908c905676c0
 """Measures costs, and kills programs at each of their writes."""
 
+import errno
 import itertools
+import os
 from datetime import date, timedelta
 
 from support import DAY, Site, station
+
+from testkit import eventually
 
 INDEPENDENT = 3
 
@@ -70,3 +74,24 @@ def assert_atomic(site, requests, probes, view):
     assert states[0] != states[-1]
     for twin, result in killed_copies(site, lambda twin, wire: twin.desk(requests, wire)):
         assert view(twin.answers(*probes)) in states[result.output.count(b"\n") :]
+
+
+def stalled_ingest(site, beginning):
+    """An ingest that has read all but the last pipeful of this, and the pipe's other end."""
+    path = site.bench.files / "line.fifo"
+    os.mkfifo(path)
+    process = site.bench.start("ingest", path)
+
+    def connect():
+        assert process.running
+        try:
+            return os.open(path, os.O_WRONLY | os.O_NONBLOCK)
+        except OSError as error:
+            assert error.errno == errno.ENXIO
+
+    descriptor = eventually(connect, "ingest to open the pipe")
+    os.set_blocking(descriptor, True)
+    pipe = os.fdopen(descriptor, "w")
+    pipe.write(beginning + f"#{'.' * 900}\n" * 400)
+    pipe.flush()
+    return process, pipe

@@ -1,12 +1,10 @@
 # engram-canary-6c70618b-d585-46d3-8290-908c905676c0
-import errno
 import functools
 import itertools
-import os
 import random
 
 import pytest
-from rig import INDEPENDENT, assert_within, day_number, killed_copies, opened
+from rig import INDEPENDENT, assert_within, day_number, killed_copies, opened, stalled_ingest
 from support import (
     DAY,
     DAY_FRAMES,
@@ -28,8 +26,6 @@ from support import (
     station,
     tc,
 )
-
-from testkit import eventually
 
 COMPARE = op("compare", day=DAY)
 ALLOWANCE = 12 * 2**20
@@ -78,27 +74,6 @@ def assert_lean(site, log):
         peaks.append(max(peak, copy.last.peak_memory))
     assert peaks[1] <= peaks[0] + ALLOWANCE
     return answer, report
-
-
-def stalled_ingest(site, beginning):
-    """An ingest that has read all but the last pipeful of this, and the pipe's other end."""
-    path = site.bench.files / "line.fifo"
-    os.mkfifo(path)
-    process = site.bench.start("ingest", path)
-
-    def connect():
-        assert process.running
-        try:
-            return os.open(path, os.O_WRONLY | os.O_NONBLOCK)
-        except OSError as error:
-            assert error.errno == errno.ENXIO
-
-    descriptor = eventually(connect, "ingest to open the pipe")
-    os.set_blocking(descriptor, True)
-    pipe = os.fdopen(descriptor, "w")
-    pipe.write(beginning + f"#{'.' * 900}\n" * 400)
-    pipe.flush()
-    return process, pipe
 
 
 @pytest.mark.case("R5.1", "R5.2", "R5.5", capability="parsing")

@@ -65,7 +65,7 @@ class Adverts(Stretch):
         """The longest spot of `least` to `most` frames that can play from `start`, else least - 1."""
         for feed in self.feeds_from(region) if self.station.caps else []:
             sources = self.sources(feed)
-            sold, carried = self._carried(sources), sources[region]
+            sold, carried = self._carried(sources), sources.get(region, [])
 
             def is_too_long(frames: int, sold: list[Span] = sold, carried: list[Span] = carried) -> bool:
                 return not self._is_legal(sorted([*sold, *clip(carried, start, start + frames)]))

@@ -6,7 +6,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterable
 
-from playout import accounts, bookings, caps, feeds, fields, makegoods, schedule, station
+from playout import accounts, bookings, caps, feeds, fields, makegoods, moves, repeats, schedule, station
 from playout.fields import Json, Refusal, require
 from playout.station import Station
 from playout.store import open_database, transaction
@@ -24,9 +24,11 @@ QUESTIONS: dict[str, Handler] = {
     "spot": bookings.describe_spot,
     "compare": accounts.compare,
     "account": accounts.account,
+    "passes": repeats.passes,
 }
 CHANGES: dict[str, Handler] = {
     "region": station.add_region,
+    "move": moves.move,
     "plan": schedule.plan,
     "optout": schedule.opt_out,
     "optin": schedule.opt_in,

@@ -2,6 +2,7 @@
 """What each region's feed carries."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from playout.fields import NETWORK, Json
@@ -32,6 +33,19 @@ class Stretch:
         self.start = start
         self.stop = stop
         self._away: dict[str, list[Span]] = {NETWORK: [(start, stop)]}
+        self._movers: list[str] = []  # the regions that change parents on the way
+        self._eras = [("", (start, stop))]  # the parts with one map, each with a day that has that map
+        if station.has_moves:
+            self._split_at_moves()
+
+    def _split_at_moves(self) -> None:
+        calendar = self.station.calendar
+        first, last = calendar.day_of(self.start).name, calendar.day_of(self.stop - 1).name
+        moves = self.station.rows("SELECT day, region FROM moves WHERE day > ? AND day <= ?", first, last)
+        days = sorted({day for day, _ in moves})
+        edges = [self.start, *(calendar.day(day).first for day in days), self.stop]
+        self._movers = [region for _, region in moves]
+        self._eras = list(zip([first, *days], pairwise(edges), strict=True))
 
     def _own(self, region: str) -> list[Span]:
         if region not in self._away:
@@ -50,25 +64,32 @@ class Stretch:
 
     def sources(self, feed: str) -> dict[str, list[Span]]:
         """Where the feed carries the lists of each region at or above it."""
-        sources = {}
-        undecided = [(self.start, self.stop)]
-        for region in self.station.chain(feed):
-            own = self._own(region)
-            sources[region] = common(own, undecided)
-            undecided = common(gaps(own, self.start, self.stop), undecided)
+        sources: dict[str, list[Span]] = {}
+        for day, span in self._eras:
+            undecided = [span]
+            for region in self.station.chain(feed, day):
+                own = self._own(region)
+                sources.setdefault(region, []).extend(common(own, undecided))
+                undecided = common(gaps(own, self.start, self.stop), undecided)
         return sources
 
+    def sharing_with(self, region: str) -> list[str]:
+        """The regions whose lists some feed may carry here together with this one's."""
+        if self._movers:
+            return self.feeds_from(NETWORK)
+        return self.station.chain(region, self._eras[0][0])[1:] + self.feeds_from(region)
+
     def feeds_from(self, region: str) -> list[str]:
-        """The region and those below it that opt out here. Any other below it copies one of these."""
+        """Feeds to look at for a region's lists. Any other that carries them here copies one of these."""
         rows = self.station.rows(
             "SELECT DISTINCT region FROM departures"
             " WHERE ancestor = ? AND stop > ? AND stop <= ? AND start < ?",
-            region,
+            NETWORK if self._movers else region,
             self.start,
             self.station.calendar.day_of(self.stop).stop,
             self.stop,
         )
-        return [region, *(below for (below,) in rows)]
+        return list(dict.fromkeys([region, *(below for (below,) in rows), *self._movers]))
 
     def is_reached(self, feed: str, source: str) -> bool:
         """Whether the feed carries the lists of `source` from end to end."""

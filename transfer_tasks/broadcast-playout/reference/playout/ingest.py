@@ -38,7 +38,7 @@ def _compare_days(station: Station, stream: BinaryIO, spool: IO[str]) -> tuple[s
         region, revision = reader.heading()
         for day in reader.days():
             with transaction(station.db, writing=False):
-                events = events_of(station, day, region)
+                events = events_of(Station(station.db), day, region)
             played, delivered, extra = pair(events, reader.plays(day))
             outcome = {"played": played, "delivered": [events[n].id for n in delivered], "extra": extra}
             print(json.dumps([day.name, outcome, Counter(events[n].order for n in delivered)]), file=spool)

@@ -55,10 +55,10 @@ def _losses_without(station: Station, sale: Sale, spot: Spot) -> dict[str, int]:
 
 def _open_breaks(station: Station, sale: Sale) -> Iterator[Slot]:
     """In order of time, the breaks that any market might carry."""
-    sources = {region for market in sale.markets for region in station.chain(market)}
     name = station.today.name
     while name := station.one("SELECT min(day) FROM plans WHERE day > ? AND day <= ?", name, sale.until)[0]:
         day = station.day(name)
+        sources = {region for market in sale.markets for region in station.chain(market, name)}
         breaks = [slot for region in sources for slot in breaks_between(station, region, day.first, day.stop)]
         yield from sorted(breaks, key=lambda slot: (slot.start, slot.id))
 

@@ -28,6 +28,12 @@ class OptOut(NamedTuple):
     items: str
 
 
+def note_departures(station: Station, optout: OptOut) -> None:
+    for ancestor in station.chain(optout.region, optout.day)[1:]:
+        departure = optout.day, optout.id, ancestor, optout.region, optout.start, optout.stop
+        station.write("INSERT INTO departures VALUES (?, ?, ?, ?, ?, ?)", *departure)
+
+
 class Edit:
     """One request's changes to a day. They are judged together, once everything has moved."""
 
@@ -82,9 +88,7 @@ class Edit:
         items = read_items(self._day, json.loads(optout.items))
         require(all(item.at is None for item in items))
         station.write("INSERT INTO optouts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", *optout)
-        for ancestor in station.chain(optout.region)[1:]:
-            departure = optout.day, optout.id, ancestor, optout.region, *span
-            station.write("INSERT INTO departures VALUES (?, ?, ?, ?, ?, ?)", *departure)
+        note_departures(station, optout)
         self._moved_regions.add(optout.region)
         self._changed.append(span)
         self.replace_list(optout.region, optout.id, lay_out(items, *span))
@@ -140,7 +144,7 @@ def opt_out(station: Station, request: Json) -> Json:
     region = station.region(request.get("region"))
     first, last = (find_slot(station, day.name, fields.name(request.get(end))) for end in ("from", "to"))
     require(first.list == last.list and first.position <= last.position)
-    require(first.region in station.chain(region)[1:])
+    require(first.region in station.chain(region, day.name)[1:])
     edit = Edit(station, day)
     if row := station.maybe("SELECT * FROM optouts WHERE day = ? AND id = ?", day.name, name):
         require(OptOut(*row).region == region, "conflict")

@@ -36,7 +36,7 @@ class Review:
         """Doubt the standbys that can share a window and a feed with these frames of a region."""
         station = self._station
         near = Stretch(station, start - station.widest_window, stop + station.widest_window)
-        for related in station.chain(region)[1:] + near.feeds_from(region):
+        for related in near.sharing_with(region):
             for slot in breaks_between(station, related, near.start, near.stop):
                 self.doubt_break(slot, behind, playing)
 

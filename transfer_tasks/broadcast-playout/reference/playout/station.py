@@ -24,11 +24,11 @@ class Cap(NamedTuple):
 class Station:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
-        zone, rate, caps = self.one("SELECT zone, rate, caps FROM station", missing="unready")
+        zone, rate, caps, self.has_moves = self.one("SELECT * FROM station", missing="unready")
         self.calendar = calendar_for(zone, rate)
         self.caps = [Cap(*cap) for cap in json.loads(caps)]
         self.widest_window = max((cap.window for cap in self.caps), default=0)
-        self._chains: dict[str, list[str]] = {}
+        self._chains: dict[tuple[str, str], list[str]] = {}
 
     @cached_property
     def today(self) -> Day:
@@ -65,13 +65,26 @@ class Station:
         require(not self.has_begun(day.name), "aired")
         return day
 
-    def chain(self, region: str) -> list[str]:
-        """The region, its parent, and so on up to the network."""
-        if region not in self._chains:
-            rows = self.rows("SELECT ancestor FROM lineage WHERE region = ? ORDER BY steps", region)
-            require(rows, "unknown")
-            self._chains[region] = [ancestor for (ancestor,) in rows]
-        return self._chains[region]
+    def chain(self, region: str, day: str = "") -> list[str]:
+        """The region, its parent on that day, and so on up to the network. With no day, before any move."""
+        key = region, day if self.has_moves else ""
+        if key not in self._chains:
+            self._chains[key] = self._climb(*key) if key[1] else self._first_chain(region)
+        return self._chains[key]
+
+    def _first_chain(self, region: str) -> list[str]:
+        rows = self.rows("SELECT ancestor FROM lineage WHERE region = ? ORDER BY steps", region)
+        require(rows, "unknown")
+        return [ancestor for (ancestor,) in rows]
+
+    def _climb(self, region: str, day: str) -> list[str]:
+        """Refuses a map that is too deep, as one with a loop is."""
+        query = "SELECT parent FROM moves WHERE region = ? AND day <= ? ORDER BY day DESC LIMIT 1"
+        chain = [region]
+        while chain[-1] != NETWORK:
+            require(len(chain) <= DEEPEST_REGION)
+            chain += self.maybe(query, chain[-1], day) or self.chain(chain[-1])[1:2]
+        return chain
 
     def region(self, name: object) -> str:
         return self.chain(fields.name(name))[0]
@@ -85,7 +98,7 @@ def found(db: sqlite3.Connection, request: Json) -> Json:
     calendar_for(*settings)
     known = db.execute("SELECT zone, rate FROM station").fetchone()
     if known is None:
-        db.execute("INSERT INTO station VALUES (?, ?, '[]')", settings)
+        db.execute("INSERT INTO station VALUES (?, ?, '[]', 0)", settings)
     require(known in (None, settings), "conflict")
     return {}
 
@@ -99,6 +112,8 @@ def add_region(station: Station, request: Json) -> Json:
     require(len(above) <= DEEPEST_REGION)
     for steps, ancestor in enumerate([region, *above]):
         station.write("INSERT INTO lineage VALUES (?, ?, ?)", region, steps, ancestor)
+    for (day,) in station.rows("SELECT DISTINCT day FROM moves"):
+        station.chain(region, day)
     return {}
 
 

@@ -3,16 +3,17 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 
 from plumbing import data_dir
 
 SCHEMA = """
-CREATE TABLE station (zone TEXT, rate TEXT, caps TEXT);
--- Every region at or above another, nearest first.
+CREATE TABLE station (zone TEXT, rate TEXT, caps TEXT, has_moves INT);
+-- Every region at or above another before any move, nearest first.
 CREATE TABLE lineage (region TEXT, steps INT, ancestor TEXT, PRIMARY KEY (region, steps)) WITHOUT ROWID;
 INSERT INTO lineage VALUES ('network', 0, 'network');
+CREATE TABLE moves (region TEXT, day TEXT, parent TEXT, PRIMARY KEY (region, day)) WITHOUT ROWID;
+CREATE INDEX moves_by_day ON moves (day);
 CREATE TABLE plans (day TEXT PRIMARY KEY, items TEXT);
 -- `source` is the list that holds the two anchors. The plan is the list ''.
 CREATE TABLE optouts (
@@ -51,15 +52,12 @@ PRAGMA user_version = 1
 """
 
 
-@contextmanager
-def transaction(db: sqlite3.Connection, writing: bool) -> Iterator[None]:
+def transaction(db: sqlite3.Connection, writing: bool) -> ExitStack:
+    """For a `with` block, whose work is kept unless it raises."""
     db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-    try:
-        yield
-    except BaseException:
-        db.execute("ROLLBACK")
-        raise
-    db.execute("COMMIT")
+    ending = ExitStack()
+    ending.push(lambda failure, *_: db.execute("ROLLBACK" if failure else "COMMIT").close())
+    return ending
 
 
 def open_database() -> sqlite3.Connection:
