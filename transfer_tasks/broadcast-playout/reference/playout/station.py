@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from playout import fields
-from playout.fields import NETWORK, Json, Refusal, require
+from playout.fields import NETWORK, Json, require
 from playout.timecode import Calendar, Day
 from plumbing import now
 
@@ -36,19 +36,12 @@ class Station:
         return self.calendar.day_at(now())
 
     def one(self, query: str, *values: object, missing: str = "unknown") -> Any:
-        row = self.db.execute(query, values).fetchone()
-        if row is None:
-            raise Refusal(missing)
-        return row
+        found = self.maybe(query, *values)
+        require(found, missing)
+        return found
 
     def maybe(self, query: str, *values: object) -> Any:
-        return self.db.execute(query, values).fetchone()
-
-    def rows(self, query: str, *values: object) -> list[Any]:
-        return self.db.execute(query, values).fetchall()
-
-    def write(self, query: str, *values: object) -> None:
-        self.db.execute(query, values)
+        return next(self.db.execute(query, values), None)
 
     def day(self, name: object) -> Day:
         return self.calendar.day(fields.day(name))
@@ -85,6 +78,11 @@ class Station:
             require(len(chain) <= DEEPEST_REGION)
             chain += self.maybe(query, chain[-1], day) or self.chain(chain[-1])[1:2]
         return chain
+
+    def rows(self, query: str, *values: object) -> list[Any]:
+        return [*self.db.execute(query, values)]
+
+    write = rows  # a statement that answers nothing
 
     def region(self, name: object) -> str:
         return self.chain(fields.name(name))[0]
