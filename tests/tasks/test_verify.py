@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from engram.studies.verify import reading, running
+from engram.studies.verify.cores import Cores
 from engram.studies.verify.proof import prove
 from engram.studies.verify.reading import inconsistencies, shortfalls
 from engram.tasks.task import Task
@@ -42,7 +43,7 @@ def task(tmp_path):
 
 
 async def problems_of(task, repeat=1, standard=False):
-    return "\n".join((await prove(Task(task), "bwrap", repeat, standard, asyncio.Semaphore(2))).problems)
+    return "\n".join((await prove(Task(task), "bwrap", repeat, standard, Cores(2))).problems)
 
 
 async def test_a_sound_task_is_proven(task):
@@ -171,3 +172,19 @@ async def test_an_earlier_check_is_run_again_at_a_stage_that_changes_its_helper(
     edit(task / "checks/test_stage_1.py", '"""R1.1"""', '"""R1.1"""\n        __import__("support").buy()')
     problems = await problems_of(task)
     assert "as revealed at stage 2, the checks fail" in problems and "at stage 1," not in problems
+
+
+async def test_those_who_ask_for_all_cores_get_them_in_turn_and_alone():
+    cores, running, seen = Cores(2), set(), []
+
+    async def work(name, turn):
+        async with turn:
+            running.add(name)
+            await asyncio.sleep(0)
+            seen.append(set(running))
+            running.remove(name)
+
+    await asyncio.gather(
+        work("a", cores.one), work("x", cores.all()), work("y", cores.all()), work("b", cores.one)
+    )
+    assert [each for each in seen if each & {"x", "y"}] == [{"x"}, {"y"}]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from engram.errors import InputError
 from engram.grading.grader import Grader, GradingFault
 from engram.sandbox.layout import SandboxKind
+from engram.studies.verify.cores import Cores
 from engram.studies.verify.overlap import overlaps
 from engram.studies.verify.reading import STANDARDS, inconsistencies, shortfalls
 from engram.studies.verify.running import Trial
@@ -23,20 +24,20 @@ class Proof:
     remarks: list[str] = field(default_factory=list)  # worth a look, and no bar to the proof
 
 
-async def prove(
-    task: Task, sandbox: SandboxKind, repeat: int, standard: bool, cores: asyncio.Semaphore
-) -> Proof:
+async def prove(task: Task, sandbox: SandboxKind, repeat: int, standard: bool, cores: Cores) -> Proof:
     standard = standard or is_shipped(task)
     trial = Trial(Grader(task, sandbox), cores)
+    allowed = STANDARDS[task.split].cpu_seconds
     try:
         task.check_whole()
         trial.problems += inconsistencies(task)
         if standard:
             trial.problems += shortfalls(task)
         await trial.run(repeat)
+        if standard and (trial.reference_cpu_seconds or 0) > allowed:
+            await trial.time_reference_alone()
     except (InputError, GradingFault) as error:
         trial.problems.append(str(error))
-    allowed = STANDARDS[task.split].cpu_seconds
     if standard and (used := trial.reference_cpu_seconds or 0) > allowed:
         trial.problems.append(
             f"the hidden cases take the reference {used:.0f} s of CPU, and the standard allows {allowed}"
@@ -48,7 +49,7 @@ async def prove_all(
     tasks: Sequence[Task], sandbox: SandboxKind, repeat: int, standard: bool
 ) -> AsyncIterator[Proof]:
     problems, remarks = overlaps(tasks)
-    cores = asyncio.Semaphore(os.cpu_count() or 1)
+    cores = Cores(os.cpu_count() or 1)
     proofs = [asyncio.create_task(prove(task, sandbox, repeat, standard, cores)) for task in tasks]
     for pending in proofs:
         proof = await pending

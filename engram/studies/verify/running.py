@@ -8,6 +8,7 @@ from typing import Any
 from engram.files import lay_over, read_text, scratch_folder
 from engram.grading.grader import Grader
 from engram.grading.verdicts import Grade
+from engram.studies.verify.cores import Cores
 from engram.tasks.spec import Trap
 from engram.tasks.staging import as_of, only_adds_definitions
 from engram.tasks.task import Task, revealed_at
@@ -26,7 +27,7 @@ def _first_failure(grade: Grade) -> str:
 @dataclass
 class Trial:
     grader: Grader
-    cores: asyncio.Semaphore
+    cores: Cores
     problems: list[str] = field(default_factory=list)
     reference_cpu_seconds: float | None = None
 
@@ -42,9 +43,14 @@ class Trial:
             if outcome is not None:
                 raise outcome
 
+    async def time_reference_alone(self) -> None:
+        """Work on the other cores slows a core down, so CPU time that was taken beside it runs high."""
+        async with self.cores.all():
+            await self._reference()
+
     async def _on_a_core(self, step: Coroutine[Any, Any, None]) -> None:
         try:
-            async with self.cores:
+            async with self.cores.one:
                 await step
         finally:
             step.close()
