@@ -182,19 +182,14 @@ class Marker:
         }
 
     def seated(self, course, names):
-        """Each takes a chair, and may ask whoever is on it to look for another."""
-        sitters = {}
-
-        def sits(name, tried):
-            for chair, group in enumerate(self.chairs[course]):
-                if group in self.groups[name] and chair not in tried:
-                    tried.add(chair)
-                    if chair not in sitters or sits(sitters[chair], tried):
-                        sitters[chair] = name
-                        return True
-            return False
-
-        return sum(sits(name, set()) for name in names)
+        """How many can sit at once: no more than some groups' chairs, and those who could sit elsewhere."""
+        chairs = self.chairs[course]
+        kinds = set(chairs)
+        return min(
+            sum(map(chairs.count, full)) + sum(bool(self.groups[it] & kinds.difference(full)) for it in names)
+            for size in range(len(kinds) + 1)
+            for full in itertools.combinations(kinds, size)
+        )
 
     def is_open(self, course, name, ahead):
         for college in self.by_kind["colleges"]:
