@@ -2,6 +2,7 @@
 """Which seals are in force, and from whom they hide each item."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from heapq import heappop, heappush
 
 from registry.audiences import EVERYBODY, NOBODY, STAFF, Audience, Roll
@@ -54,10 +55,12 @@ class Seals:
             self._impose(id)
 
     def alarmed(self, now: int) -> set[str]:
-        ringing = set()
+        """The seals whose last day may have passed."""
+        return self._seals.keys() & self._due(now)
+
+    def _due(self, now: int) -> Iterator[str]:
         while self._alarms and self._alarms[0][0] <= now:
-            ringing.add(heappop(self._alarms)[1])
-        return {id for id in ringing if id in self._seals}
+            yield heappop(self._alarms)[1]
 
     def review(self, id: str, last_day: int, now: int) -> None:
         binds = not self._seals[id]["struck"]
