@@ -2,7 +2,6 @@
 """Setting the gates. Flows are kept as if the canals were shut; a setting makes good the negative ones."""
 
 from collections import Counter, deque
-from dataclasses import dataclass
 
 from watermaster.basin import Basin
 
@@ -11,14 +10,11 @@ SEA = ""
 PLENTY = 10**30
 
 
-@dataclass(slots=True)
 class Passage:
     """One direction of a reach or a canal. Its opposite is its neighbour in the list."""
 
-    start: str
-    end: str
-    room: int
-    cost: int
+    def __init__(self, start: str, end: str, room: int, cost: int) -> None:
+        self.start, self.end, self.room, self.cost = start, end, room, cost
 
 
 class Gates:

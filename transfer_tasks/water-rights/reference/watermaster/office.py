@@ -1,13 +1,14 @@
 # engram-canary-ba0e813b-0945-40d6-9bd4-efe7d2408cc4
 """The HTTP service."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from typing import NoReturn
 
 from plumbing import Request, Response, Router, serve_http
-from watermaster import changes, days, statements
+from watermaster import changes, days
 from watermaster.book import Book
 from watermaster.draft import enter
 from watermaster.edition import Edition
@@ -93,12 +94,16 @@ def close_month(visit: Visit) -> Response:
     form = visit.form()
     listed = form.part("costs") if form.has("costs") else Form({})
     costs = {spelled(NAME, point): listed.count(point) for point in listed.fields}
+    from watermaster import statements
+
     fresh, statement = statements.close_month(visit.book, spelled(MONTH, form.fields.get("month")), costs)
     return Response(201 if fresh else 200, statement)
 
 
 @desk("GET", "/closings/{month}")
 def show_statement(visit: Visit, month: str) -> Terms:
+    from watermaster import statements
+
     if closed := statements.issued(visit.book, spelled(MONTH, month)):
         return closed[1]
     raise Objection("not_found")
@@ -141,6 +146,8 @@ def take_order(visit: Visit) -> Terms:
 
 
 def open_office() -> NoReturn:
+    gc.freeze()
+    gc.set_threshold(100_000)  # working out years makes many objects, and few cycles
     # While one connection stays open, the others do not checkpoint each time they close.
     with closing(Book.prepared()) as anchor:
         anchor.latest()

@@ -6,21 +6,19 @@ two such stoppages all the rights that are left rise together, and bisection fin
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from fractions import Fraction
+from math import lcm
 
 Flows = dict[str, int]
 
 
-@dataclass(slots=True)
 class Claim:
-    right: str
-    rate: int
-    want: int
-    dry: list[str]  # the points that lose all that is taken
-    damp: list[str]  # those from the return point down
-    percent: int
-    got: int = 0
+    def __init__(
+        self, right: str, rate: int, want: int, dry: list[str], damp: list[str], percent: int
+    ) -> None:
+        self.right, self.rate, self.want = right, rate, want
+        self.dry = dry  # the points that lose all that is taken
+        self.damp = damp  # those from the return point down
+        self.percent, self.got = percent, 0
 
     def returned(self, amount: int) -> int:
         return amount * self.percent // 100
@@ -98,6 +96,7 @@ def _rise_until_one_stops(
     for claim in claims:
         claim.raise_to(claim.at_level(low, scale), flows)
     last_round = [claim for claim in claims if claim.at_level(high, scale) > claim.got]
-    for claim in sorted(last_round, key=lambda claim: (Fraction(claim.got, claim.rate), claim.right)):
+    whole = lcm(*(claim.rate for claim in last_round))
+    for claim in sorted(last_round, key=lambda claim: (claim.got * whole // claim.rate, claim.right)):
         if _can_take(claim, flows, allowed):
             claim.raise_to(claim.got + 1, flows)

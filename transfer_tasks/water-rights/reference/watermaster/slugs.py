@@ -3,7 +3,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,28 +17,36 @@ from watermaster.standing import Deferrals, ranks
 
 COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 LOOK_AHEAD = 24  # slugs whose inputs are fetched together
+NO_WATER = (0,) * 7
 
 
-@dataclass(slots=True)
 class Account:
     """A right's day."""
 
-    holder: str
-    taken: int = 0
-    returned: int = 0
-    released: int = 0
-    used: int = 0
-    stored: int = 0
-    evaporated: int = 0
-    sent: int = 0
+    def __init__(self, holder: str, *volumes: int) -> None:
+        self.holder = holder
+        (self.taken, self.returned, self.released, self.used, self.stored, self.evaporated, self.sent) = (
+            volumes or NO_WATER
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Account) and self.row() == other.row()
 
     @property
     def delivery(self) -> int:
         return self.taken + self.released
 
     def row(self) -> list[str | int]:
-        river = [self.taken, self.returned, self.released, self.used]
-        return [self.holder, *river, self.stored, self.evaporated, self.sent]
+        return [
+            self.holder,
+            self.taken,
+            self.returned,
+            self.released,
+            self.used,
+            self.stored,
+            self.evaporated,
+            self.sent,
+        ]
 
 
 class Outcome(NamedTuple):
