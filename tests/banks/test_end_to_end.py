@@ -136,11 +136,12 @@ def test_a_harness_ends_with_a_killed_run_and_only_its_unfinished_step_is_run_ag
         wait_for((tmp_path / "pid").exists)
         harness = psutil.Process(int((tmp_path / "pid").read_text()))
     finally:
-        kill(process)
+        orphans = kill(process)
     wait_for(lambda: not is_alive(harness), seconds=20)
     engram(tmp_path, "resume", "run")
     assert (tmp_path / "steps").read_text().split() == ["1", "2", "2"]
     assert {row["outcome"] for row in rows(tmp_path / "run")} == {"delivered"}
+    wait_for(lambda: not any(map(is_alive, orphans)))
 
 
 @pytest.mark.slow
