@@ -97,6 +97,10 @@ class Cluster:
             "RAY_USAGE_STATS_ENABLED": "0",
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": "0123abcd" * 8,
+            # As in examples/cluster/node.sh. At Ray's usual priority, a busy machine starves a worker
+            # until the driver gives it up.
+            "RAY_worker_niceness": "0",
+            "RAY_memory_monitor_refresh_ms": "0",
         }
         argv = [
             "ip",
@@ -115,6 +119,7 @@ class Cluster:
             "stdin": subprocess.DEVNULL,
             "stdout": subprocess.PIPE,
             "stderr": subprocess.PIPE,
+            "start_new_session": True,  # Linux shares cores out by session, and a node needs its own share
         } | options
         return subprocess.Popen(
             [*argv, *map(str, words)], cwd="/", env=variables | (env or {}), text=True, **options

@@ -65,6 +65,10 @@ def events_of(run):
     return {key: list(read_events(Run(run).log_path(key))) for key in Run(run).keys()}  # noqa: SIM118
 
 
+def causes_of_failure(run):
+    return [e.cause for events in events_of(run).values() for e in events if e.type == "attempt_failed"]
+
+
 def nodes_used(run):
     starts = [e for key, events in events_of(run).items() if "trajectory" in key for e in events]
     return {event.node for event in starts if event.type == "attempt_started"}
@@ -139,7 +143,7 @@ def test_a_cluster_gives_the_figures_of_one_machine_through_every_fault(folder, 
         driver.communicate()
         model.gate.set()
         finish(start("resume", run))
-        assert attempts(run) == 8
+        assert attempts(run) == 8, causes_of_failure(run)
         assert_whole(run, on_one_machine)
 
         driver, run = start_and_hold("cut-off")
