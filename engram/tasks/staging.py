@@ -2,9 +2,11 @@
 
 import ast
 import re
+from unittest import TestCase
 
 MARK = re.compile(r"  # from stage (\d+)$")
 DEFINITION = re.compile(r"\s*(def|class|import|from) ")
+DEFINED = re.compile(r"^\s*(?:def|class) (\w+)", re.MULTILINE)
 
 
 def as_of(source: str, stage: int) -> str:
@@ -29,7 +31,9 @@ def only_adds_definitions(source: str, stage: int) -> bool:
     arriving = [
         line for line in source.split("\n") if (found := MARK.search(line)) and int(found[1]) == stage
     ]
-    return all(map(DEFINITION.match, arriving))
+    names = {name for line in arriving for name in DEFINED.findall(line)}
+    overriding = names & {*DEFINED.findall(as_of(source, stage - 1)), *dir(TestCase)}
+    return all(map(DEFINITION.match, arriving)) and not overriding
 
 
 def _span(statement: ast.stmt) -> range:

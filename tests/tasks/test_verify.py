@@ -164,10 +164,13 @@ async def test_a_helper_for_a_later_stage_is_withheld_and_must_not_be_needed_soo
     assert "as revealed at stage 1, the checks fail" in await problems_of(task)
 
 
-async def test_an_earlier_check_is_run_again_at_a_stage_that_changes_its_helper(tmp_path):
+@pytest.mark.parametrize(
+    "change", ["    refund()  # from stage 2\n", "\n\ndef buy():  # from stage 2\n    refund()\n"]
+)
+async def test_an_earlier_check_is_run_again_at_a_stage_that_changes_its_helper(tmp_path, change):
     task = small_task(tmp_path, stages=3)
     (task / "checks/support.py").write_text(
-        "def buy():\n    pass\n    refund()  # from stage 2\n\n\ndef refund():  # from stage 3\n    pass\n"
+        f"def buy():\n    pass\n{change}\n\ndef refund():  # from stage 3\n    pass\n"
     )
     edit(task / "checks/test_stage_1.py", '"""R1.1"""', '"""R1.1"""\n        __import__("support").buy()')
     problems = await problems_of(task)
