@@ -24,17 +24,17 @@ install_basics() {
         { [ -e /usr/share/zoneinfo/UTC ] || install_programs zoneinfo:tzdata; }  # for the tasks on time
 }
 
-install_engram() {  # as pip names it: . or .[dev]
-    local stamp
+install_engram() {  # as pip names it: . or .[dev]; then the Python to use, if not python3
+    local stamp python=${2:-python3}
     stamp=".venv/installed-$( (echo "$1"; cat pyproject.toml) | cksum | cut -d' ' -f1)"
     if [ ! -e "$stamp" ]; then
-        if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
-            echo "Engram needs Python 3.11 or later as python3." >&2
+        if ! "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then
+            echo "Engram needs Python 3.11 or later as $python." >&2
             return 1
         fi
-        python3 -c 'import ensurepip' 2>/dev/null || install_programs ensurepip:python3-venv
+        "$python" -c 'import ensurepip' 2>/dev/null || install_programs ensurepip:python3-venv
         echo "Installing Engram into .venv." >&2
-        python3 -m venv .venv
+        "$python" -m venv .venv
         .venv/bin/pip install --quiet --disable-pip-version-check --editable "$1"
         touch "$stamp"
     fi

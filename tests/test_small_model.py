@@ -17,7 +17,9 @@ MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 @pytest.fixture
 def served(tmp_path):
-    programs = python_environment("small-model", "torch==2.13.0", "transformers[serving]", "requests") / "bin"
+    packages = ["torch==2.13.0", "transformers[serving]", "requests"]
+    # Compiling them all takes minutes, and little of them is imported.
+    programs = python_environment("small-model", "--no-compile", *packages) / "bin"
     hub = {name: value for name, value in os.environ.items() if name.startswith(("HF_HUB_", "SSL_CERT_"))}
     env = environment(tmp_path, HF_HOME=str(KEPT / "models"), **hub)
     wanted = ["*.json", "*.safetensors"]
