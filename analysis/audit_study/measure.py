@@ -1,7 +1,7 @@
 """The audit's error rates, beside copydetect's.
 
 pip install copydetect
-python -m analysis.audit_study.measure [rephrased|programs|coursework|rewrites|held_out|prose]...
+python -m analysis.audit_study.measure [rephrased|programs|coursework|rewrites|held_out|reworked|prose]...
 """
 
 import ast
@@ -26,20 +26,24 @@ from engram.tasks.catalogue import select
 HERE = Path(__file__).parent
 SHARED = Path(os.environ.get("ENGRAM_SHARED", HERE.parents[2] / "shared")) / "data"
 PROGRAMS = ["routes", "bookings", "islands", "knapsack", "accounts", "calculator"]
+GRAMMARS = {"py": "python", "java": "java"}
+
+
+def _by_language(folder: str) -> dict[str, list[str]]:
+    texts = {path.stem: path.read_text() for path in sorted((HERE / folder).glob("*.txt"))}
+    return {
+        suffix: [problem for problem, text in texts.items() if f"\n=== original.{suffix}\n" in text]
+        for suffix in GRAMMARS
+    }
+
+
 # By folder, the problems that have one original, in the groups that are pooled.
 GROUPS = {
     "coursework": {"exercises": ["change", "primes", "marks"], "longer": ["roads", "maze", "league"]},
-    "rewrites": {
-        "py": ["street_lamps", "ice_rink", "project_slack", "order_book"],
-        "java": ["steady_stretch", "round_robin", "bridge_closures", "best_fit"],
-    },
-    "held_out": {
-        "py": ["brackets", "spelling", "justify", "page_faults", "connect_four", "poker"],
-        "java": ["look_and_say", "roman", "convex_hull", "life", "polynomials", "nested_store"],
-    },
+    **{folder: _by_language(folder) for folder in ("rewrites", "held_out", "reworked")},
 }
-GRAMMARS = {"py": "python", "java": "java"}
 KINDS = ("copy", "auto", "independent")  # disguised by a model, refactored by a script, and neither
+PARTS = (*KINDS, "copy1")  # the lightest disguise is also given by itself
 REFACTORINGS = 4  # of each program
 
 Files = dict[str, str]
@@ -170,7 +174,7 @@ def against_original(detector: Detector, problem: str, folder: str) -> dict[str,
     for seed in range(REFACTORINGS):
         suspects[f"auto{seed}.{suffix}"] = Refactorer(GRAMMARS[suffix], seed).disguise(files[original])
     scores = sorted(detector(suspects, {original: files[original]}).items())
-    return {kind: [score for (name, _), score in scores if name.startswith(kind)] for kind in KINDS}
+    return {kind: [score for (name, _), score in scores if name.startswith(kind)] for kind in PARTS}
 
 
 def pools(detector: Detector, study: str) -> Iterator[tuple[str, dict[str, list[float]]]]:
@@ -182,7 +186,7 @@ def pools(detector: Detector, study: str) -> Iterator[tuple[str, dict[str, list[
     }
     groups = {problem: [problem] for problem in found} | GROUPS[study] | {"all": list(found)}
     for title, problems in groups.items():
-        yield title, {kind: [score for each in problems for score in found[each][kind]] for kind in KINDS}
+        yield title, {kind: [score for each in problems for score in found[each][kind]] for kind in PARTS}
 
 
 def _verdicts(scores: list[float]) -> str:
@@ -201,9 +205,11 @@ def report(study: str, name: str, detector: Detector) -> Iterator[str]:
             area = auc(found["copy"], found["independent"])
             recall = recall_at_no_false_alarm(found["auto"], found["independent"])
             yield f"{title}: AUC {area:.3f} disguised by a model, recall {recall:.0%} refactored"
+            if lightest := found.get("copy1"):
+                yield f"{title}: AUC {auc(lightest, found['independent']):.3f} for the lightest disguise"
         if name == "engram":
             for title, found in pools(verdict_scores, study):
-                yield f"{title}: " + "; ".join(f"{kind}: {_verdicts(found[kind])}" for kind in KINDS)
+                yield f"{title}: " + "; ".join(f"{kind}: {_verdicts(found[kind])}" for kind in found)
     elif name == "engram":
         for kind, texts in tomllib.loads((HERE / "retold.toml").read_text()).items():
             protected = Protected(select("address-pool"), every_pair=True)

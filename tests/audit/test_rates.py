@@ -149,6 +149,16 @@ def test_the_held_out_figures_hold(suffix):
 
 
 @pytest.mark.slow
+def test_the_figures_on_reworked_programs_hold():
+    pools = dict(measure.pools(measure.engram_scores, "reworked"))
+    for suffix, least in {"py": 0.81, "java": 0.61}.items():
+        found = pools[suffix]
+        assert len(found["copy"]) == len(found["independent"]) == 96
+        assert measure.auc(found["copy"], found["independent"]) >= least
+        assert measure.recall_at_no_false_alarm(found["auto"] + found["copy1"], found["independent"]) == 1
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", measure.PROGRAMS)
 def test_the_python_programs_of_a_problem_and_their_disguises_agree(tmp_path, problem):
     files, sample = measure.with_refactorings(problem, "py"), measure.programs(problem)["input"]
