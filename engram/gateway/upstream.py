@@ -15,7 +15,8 @@ from engram.settings import Endpoint
 
 LARGEST_ANSWER = 128 * 2**20
 _OWN_ADDRESS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com"}
-_KEEP_ALIVE = re.compile(rb'(?:\s|:[^\n]*+|event: ?ping|data: ?\{"type": ?"ping"\})*+')
+# An atomic group, since Python before 3.11.5 gets a possessive repeat of a group wrong.
+_KEEP_ALIVE = re.compile(rb'(?>(?:\s|:[^\n]*+|event: ?ping|data: ?\{"type": ?"ping"\})*)')
 # A shorter key is a placeholder such as "none", and hiding it would corrupt the code in an answer.
 _SHORTEST_SECRET = 12
 

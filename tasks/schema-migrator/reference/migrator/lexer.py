@@ -6,7 +6,7 @@ from collections.abc import Iterator
 LEXEME = re.compile(
     r"""(?P<directive>^[^\S\n]*--[ \t]*@[^\n]*)
     | (?P<skip>\n | [^\S\n]+ | --[^\n]* | /\*.*?\*/)
-    | (?P<quoted>(?:'[^']*')++(?!') | (?:"[^"]*")++(?!") | (?:`[^`]*`)++(?!`) | \[[^\]]*\])
+    | (?P<quoted>(?>(?:'[^']*')+)(?!') | (?>(?:"[^"]*")+)(?!") | (?>(?:`[^`]*`)+)(?!`) | \[[^\]]*\])
     | (?P<open>['"`[] | /\*)
     | (?P<plain>\w+ | .)""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
