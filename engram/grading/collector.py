@@ -4,6 +4,7 @@ A script that needs only pytest, since it also runs inside a sandbox. Its argume
 of orders. Nothing that a submission prints is ever read as a result.
 """
 
+import gc
 import json
 import os
 import resource
@@ -94,8 +95,11 @@ def main() -> None:
     with open(sys.argv[1]) as file:
         orders = json.load(file)
     sys.path[:0] = orders["tool_path"]
+    gc.disable()
     import pytest  # before the submission's folder is on the path, where it could stand in for pytest
 
+    gc.freeze()  # pytest's modules stay to the end, so no collection need look at them
+    gc.enable()
     sys.path[:0] = orders["case_path"]
     faults: list[str] = []
     if orders["host"] is not None:
@@ -106,7 +110,9 @@ def main() -> None:
     root = orders["root"]
     files = sorted({os.path.join(root, name.partition("::")[0]) for name in orders["cases"]})
     options = ["--rootdir", root, "--confcutdir", root, "-c", os.devnull, "-p", "no:cacheprovider"]
-    options += ["--tb=short", "-q", "--no-summary", "--capture=sys", "--continue-on-collection-errors"]
+    options += ["-q", "--no-summary", "--capture=sys", "--continue-on-collection-errors"]
+    options += ["-p", "no:unraisableexception"]  # it collects garbage at the end, for warnings that go unread
+    options += ["--tb=short"] if orders["explains"] else ["--tb=line", "--assert=plain"]
     pytest.main([*files, *options], plugins=[build_plugin(orders, faults)])
     sys.stdout.flush()
     os._exit(0)  # a thread that a case left behind must not hold up the grade

@@ -45,6 +45,7 @@ class Grader:
     shards: int = 1  # how many cases may run side by side
     mounts: Sequence[Mount] = ()  # beside the task's toolchain
     hidden: Sequence[Path] = field(default_factory=tuple)
+    explains: bool = True  # a failure's traceback and values can take longer to write than the case to run
 
     @property
     def isolation(self) -> Literal["separate", "shared", "none"]:
@@ -130,6 +131,7 @@ class Grader:
             "cases": names,
             "results": results,
             "case_seconds": self.task.spec.case_seconds,
+            "explains": self.explains,
         }
         return json.dumps(orders | more)
 

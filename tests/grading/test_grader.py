@@ -34,10 +34,12 @@ async def test_a_submission_cannot_read_the_cases_or_end_the_grader(tmp_path):
     assert (await Grader(Task(task)).grade(submission(tmp_path, main_dot_py=prying + SOLUTION))).score == 1
 
 
-async def test_a_submission_that_hangs_times_out_case_by_case(tmp_path):
+@pytest.mark.parametrize("explains", [True, False])
+async def test_a_submission_that_hangs_times_out_case_by_case(tmp_path, explains):
     hangs = "import sys, time\nif sys.stdin.read().strip():\n    time.sleep(600)\nprint({})"
     task = Task(small_task(tmp_path, more="case_seconds = 3"))
-    grade = await Grader(task).grade(submission(tmp_path, main_dot_py=hangs), task.hidden_cases[:2])
+    grader = Grader(task, explains=explains)
+    grade = await grader.grade(submission(tmp_path, main_dot_py=hangs), task.hidden_cases[:2])
     assert statuses(grade) == ["timeout", "passed"]
 
 

@@ -31,6 +31,10 @@ class Trial:
     problems: list[str] = field(default_factory=list)
     reference_cpu_seconds: float | None = None
 
+    @property
+    def _expecting_failure(self) -> Grader:
+        return replace(self.grader, explains=False)
+
     async def run(self, repeat: int) -> None:
         steps = [self._starter()]
         if self.grader.task.has_reference:
@@ -59,8 +63,8 @@ class Trial:
         task = self.grader.task
         with scratch_folder() as starter:
             lay_starter(task, starter)
-            checks = await self.grader.check(starter, task.checks)
-            hidden = await self.grader.grade(starter)
+            checks = await self._expecting_failure.check(starter, task.checks)
+            hidden = await self._expecting_failure.grade(starter)
         failed = {revealed_at(case.name.partition("::")[0]) for case in checks.failures}
         for stage in sorted({revealed_at(check.file) for check in task.checks} - failed):
             self.problems.append(f"the starter passes the public checks of stage {stage}")
@@ -119,7 +123,7 @@ class Trial:
                 self.problems.append(f"trap {trap.name} fails the public check {_first_failure(checks)}")
             catchers = [case for case in task.hidden_cases if case.function in trap.caught_by]
             for _ in range(repeat):
-                hidden = await self.grader.grade(mistaken, catchers)
+                hidden = await self._expecting_failure.grade(mistaken, catchers)
                 self.problems += [
                     f"trap {trap.name} passes {c.name}" for c in hidden.cases if c.status == "passed"
                 ]
