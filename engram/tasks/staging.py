@@ -2,7 +2,6 @@
 
 import ast
 import re
-from unittest import TestCase
 
 MARK = re.compile(r"  # from stage (\d+)$")
 DEFINITION = re.compile(r"\s*(def|class|import|from) ")
@@ -28,6 +27,8 @@ def as_of(source: str, stage: int) -> str:
 
 def only_adds_definitions(source: str, stage: int) -> bool:
     """Whether that stage leaves the helpers of earlier stages as they were."""
+    from unittest import TestCase  # only a proof needs it, and every worker imports this module
+
     arriving = [
         line for line in source.split("\n") if (found := MARK.search(line)) and int(found[1]) == stage
     ]
